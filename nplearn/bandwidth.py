@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ._inputs import Sample
+from ._samples import Sample
 from ._solvers.cross_validation import CrossValidation
 from ._solvers.plug_in import normal_reference, plug_in, trust
 from ._sums import PairsByCell

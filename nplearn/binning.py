@@ -6,7 +6,6 @@ import numpy as np
 
 from ._inputs import (
     Array,
-    Estimator,
     as_column,
     as_numbers,
     differ,
@@ -18,6 +17,7 @@ from ._inputs import (
 )
 from ._solvers.cuts import count_below, cuts_between_ties
 from .categorical import MISSING
+from .estimator import Estimator
 
 MOST_BINS = 10**6  # Naive Bayes stores a count for each bin and class, even if the bin is empty.
 

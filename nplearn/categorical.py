@@ -6,7 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ._inputs import Array, Cells, Estimator, encode, factorise, read_columns
+from ._inputs import Array, Cells, encode, factorise, read_columns
+from .estimator import Estimator
 
 MISSING, UNSEEN = -1, -2  # Codes for cells that are no level.
 

@@ -5,15 +5,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 
 from ._drawing.axes import few_rows, refined_axis, spanning_points
-from ._inputs import (
-    Array,
-    PointEstimator,
-    Sample,
-    as_numbers,
-    as_sample,
-    random_generator,
-    whole_number,
-)
+from ._inputs import Array, as_numbers, as_sample, random_generator, whole_number
+from ._samples import Sample
+from .points import PointEstimator
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -29,6 +23,11 @@ class Density(PointEstimator):
 
     # Where the user's choice of model allows values at all.
     _support: tuple[float, float] = (-np.inf, np.inf)
+
+    @property
+    def support(self) -> tuple[float, float]:
+        """The range in which the model's settings allow values, whatever the data are."""
+        return self._support
 
     def fit(self, x: Any, y: Any = None) -> Self:
         """Estimate the density of the sample `x`, shaped (N,) or (N, d). `y` is ignored.

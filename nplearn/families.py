@@ -44,7 +44,7 @@ class Family(Distribution):
 
         A subclass may be quicker by fitting all the rows at once.
         """
-        return np.array([self._unfitted().fit(x).cdf(x) for x in samples])
+        return np.array([self.unfitted().fit(x).cdf(x) for x in samples])
 
     def _with(self, **fitted: float | Array) -> Self:
         """Return a copy with these fitted values."""

@@ -7,7 +7,8 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from ._inputs import Array, Column, as_column, as_numbers, random_generator, require_spread
+from ._inputs import Array, as_column, as_numbers, random_generator, require_spread
+from ._samples import Column
 from ._solvers.ks_null import classical_pvalue, simulated_pvalue
 from ._solvers.rounded_fit import fit_rounded
 from .families import NEEDS_SPREAD, Exponential, Family, Normal, SciPyFamily, StudentT

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ._inputs import Array, Sample, one_of, positive_number
+from ._inputs import Array, one_of, positive_number
+from ._samples import Sample
 from ._sums import BinnedEstimate
 from .bandwidth import Rule
 

@@ -5,7 +5,8 @@ from typing import Any, NoReturn
 
 import numpy as np
 
-from ._inputs import Array, NoSpreadError, Sample, whole_number
+from ._inputs import Array, NoSpreadError, whole_number
+from ._samples import Sample
 from ._sums import BalloonSum, Neighbours
 from .density import Density
 from .kernels import ball_log_volume

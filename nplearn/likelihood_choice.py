@@ -10,8 +10,6 @@ from ._inputs import (
     Array,
     Cells,
     Classes,
-    Classifier,
-    Column,
     holds_numbers,
     is_single,
     precision_of,
@@ -20,9 +18,11 @@ from ._inputs import (
     refuse_numbers_as_text,
     varies,
 )
+from ._samples import Column
 from ._solvers.selection import MOST, best_cuts, normal_p_value
 from .binning import Binner, midway
 from .categorical import Categorical
+from .classifier import Classifier
 from .density import Density
 from .families import Normal
 from .likelihoods import NONPARAMETRIC, Counted, Densities, Heaped, Likelihood
@@ -51,7 +51,7 @@ def choose_likelihood(
     elif automatic:
         p = default_likelihood(x, classes, k, precision_of(cells))
     elif not models:  # A binner allows for float32's coarser rounding at its thresholds.
-        p = Counted(model._unfitted().fit(x.astype(np.float32) if is_single(cells) else x), k)
+        p = Counted(model.unfitted().fit(x.astype(np.float32) if is_single(cells) else x), k)
     elif all(isinstance(each, NONPARAMETRIC) for each in models):
         p = Heaped(models, Column.of(present(x)), (-np.inf, np.inf), k)
     else:

@@ -6,24 +6,15 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ._inputs import (
-    Array,
-    Cells,
-    Classes,
-    Column,
-    as_index,
-    blaming,
-    fitted_numbers,
-    present,
-    read_numbers,
-    varies,
-)
+from ._inputs import Array, Cells, Classes, as_index, blaming, present, read_numbers, varies
+from ._samples import Column
 from ._solvers.class_fit import fit_class
 from ._solvers.vote_weights import Fold
 from ._work import log_sum_exp
 from .binning import Binner
 from .categorical import MISSING, UNSEEN
 from .density import Density, SampleDistribution
+from .estimator import fitted_numbers
 from .families import SciPyFamily
 from .knn import NeighbourDensity
 

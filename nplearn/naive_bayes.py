@@ -9,18 +9,16 @@ from ._inputs import (
     Array,
     Cells,
     Classes,
-    Classifier,
     as_index,
     blaming,
     count_rows,
-    drop_unusable,
     one_of,
     read_classes,
     read_columns,
     read_labels,
     read_row,
-    refuse_ruled_out,
 )
+from .classifier import Classifier, drop_unusable, refuse_ruled_out
 from .explanation import Explanation
 from .likelihood_choice import choose_likelihood
 from .likelihoods import Likelihood

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ._inputs import Array, Sample, edge_slack
+from ._inputs import Array, edge_slack
+from ._samples import Sample
 from ._sums import NO_HEAPS, KernelEstimate, split_heaps
 from ._work import in_sorted_order
 from .bandwidth import auto

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from ._inputs import Array, Sample, one_of, positive_number, random_generator
+from ._inputs import Array, one_of, positive_number, random_generator
+from ._samples import Sample
 from ._solvers.bandwidth_matrix import bandwidth_factor, smallest_bandwidth
 from ._solvers.bootstrap import bootstrap_ratios
 from ._solvers.warp_search import chosen_warp, warped

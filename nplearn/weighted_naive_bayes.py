@@ -5,8 +5,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._inputs import Array, Cells, Classes, as_index, blaming, drop_unusable
+from ._inputs import Array, Cells, Classes, as_index, blaming
 from ._solvers.vote_weights import fit_weights, folds
+from .classifier import drop_unusable
 from .naive_bayes import NaiveBayes
 
 

@@ -65,7 +65,7 @@ def test_is_a_fixed_point_of_em_and_beats_the_truth(n, truth):
     fit = GaussianMixture(len(truth[0])).fit(x)
     assert_allclose(em_step(x, *parameters(fit)), parameters(fit), 1e-6, 1e-7)
     assert fit.score(x) > np.log(stats.norm.pdf(x[:, None], *truth[1:]) @ truth[0]).sum()
-    assert np.array_equal(parameters(fit), parameters(fit._unfitted().fit(x[::-1])))
+    assert np.array_equal(parameters(fit), parameters(fit.unfitted().fit(x[::-1])))
 
 
 @pytest.mark.parametrize("components", [2, 3, 4])

@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from scipy import stats
 
 from nplearn import datasets, fraud
-from nplearn._inputs.column import Column
+from nplearn._samples import Column
 from nplearn.binning import EqualFrequency, EqualWidth
 from nplearn.categorical import Categorical
 from nplearn.families import Exponential, Normal, StudentT
@@ -113,7 +113,7 @@ def test_a_density_without_gaps_enters_as_it_is(density):
     model = NaiveBayes(numeric=density).fit(AMOUNTS, np.arange(60) >= 20)
     assert not hasattr(density, "n_features_in_")
     expected = [
-        np.log(len(x) / 60) + density._unfitted().fit(x).logpdf(q) for x in np.split(AMOUNTS, [20])
+        np.log(len(x) / 60) + density.unfitted().fit(x).logpdf(q) for x in np.split(AMOUNTS, [20])
     ]
     assert_allclose(model.predict_joint_log_proba(q).T, expected, rtol=1e-12)
 

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 from scipy import stats
 
 import nplearn as npl
-from nplearn._inputs.sample import Sample
+from nplearn._samples import Sample
 from nplearn._solvers.cross_validation import CrossValidation
 from nplearn._sums import pairs
 from nplearn._work import progress, reporting

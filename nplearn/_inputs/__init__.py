@@ -1,4 +1,4 @@
-"""Checks, tables, scikit-learn's conventions, and the description of a column.
+"""Turn what users pass into clean arrays, tables and settings, or say what is wrong.
 
 The rest of the package imports from here, and not from the files inside.
 """
@@ -19,15 +19,11 @@ from .checks import (
     whole_number,
 )
 from .classes import Classes, present, read_classes, read_labels, varies
-from .classifier import Classifier, drop_unusable, refuse_ruled_out
-from .column import Column
-from .estimator import Estimator, fitted_numbers
-from .points import PointEstimator
-from .rounding import distinct_rows, edge_slack, is_single, precision_of, run_starts
-from .sample import Sample, kish_size, whitened
+from .rounding import DOUBLE_PRECISION, edge_slack, is_single, precision_of
 from .tables import (
     Cells,
     as_index,
+    as_table,
     count_rows,
     encode,
     factorise,

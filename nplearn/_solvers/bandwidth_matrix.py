@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .._inputs import Array, Sample, as_numbers, one_of, positive_number
+from .._inputs import Array, as_numbers, one_of, positive_number
+from .._samples import Sample
 from ..bandwidth import RULES, auto
 from .kernel_shape import automatic_factor
 

@@ -3,7 +3,8 @@
 import numpy as np
 import scipy
 
-from .._inputs import Array, Sample, run_starts, whitened
+from .._inputs import Array
+from .._samples import Sample, run_starts, whitened
 from .._sums import KernelEstimate, mirrored
 from .._work import progress, slices
 

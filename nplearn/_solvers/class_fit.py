@@ -2,14 +2,15 @@
 
 import numpy as np
 
-from .._inputs import Array, Column, NoSpreadError, present
+from .._inputs import Array, NoSpreadError, present
+from .._samples import Column
 from ..density import Density
 
 
 def fit_class(model: Density, sample: Array, x: Array) -> Density:
     """Fit one class's sample, which borrows some spread from the column `x` if it has none."""
     try:
-        return model._unfitted().fit(sample)
+        return model.unfitted().fit(sample)
     except NoSpreadError:
         # The standard deviation of N equal values and one imagined value, a scale away from them.
         # A fold may leave the whole column with one value, and then any scale will do.
@@ -19,7 +20,7 @@ def fit_class(model: Density, sample: Array, x: Array) -> Density:
     # On the edge of the model's support, there is room on one side only.
     for side in (offsets, offsets - offsets[0], offsets - offsets[-1]):
         try:
-            return model._unfitted().fit(sample[0] + side)
+            return model.unfitted().fit(sample[0] + side)
         except ValueError as error:
             failure = error
     raise failure

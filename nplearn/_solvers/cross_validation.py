@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Sample, kish_size, whitened
+from .._samples import Sample, kish_size, whitened
 from .._sums import PairsByDistance, ReflectedPairs
 from .independent_rows import independent_rows
 from .plug_in import normal_reference

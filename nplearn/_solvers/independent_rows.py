@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .._inputs import Array, Sample, run_starts
+from .._inputs import Array
+from .._samples import Sample, run_starts
 
 MOST_ROWS = 10_000  # Enough for a covariance to within 1.5%.
 

@@ -6,7 +6,8 @@ The limits and margins that have no derivation beside them are empirical.
 import numpy as np
 import scipy
 
-from .._inputs import Array, Sample, kish_size, whitened
+from .._inputs import Array
+from .._samples import Sample, kish_size, whitened
 from .._sums import PairsByDistance
 from .independent_rows import independent_rows
 from .plug_in import normal_reference, plug_in, trust

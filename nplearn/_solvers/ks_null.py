@@ -9,7 +9,8 @@ from collections.abc import Callable
 import numpy as np
 import scipy
 
-from .._inputs import Array, Column
+from .._inputs import Array
+from .._samples import Column
 from .._work import progress
 from ..families import Family
 from .rounded_fit import Fits

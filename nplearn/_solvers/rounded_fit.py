@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 import scipy
 
-from .._inputs import Array, Column
+from .._inputs import Array
+from .._samples import Column
 from ..families import Family
 
 
@@ -27,20 +28,20 @@ def fit_rounded(family: Family, x: Array, column: Column, margin: float = 0) -> 
     """
     step, low = column.step, family._support[0]
     try:
-        plain = family._unfitted().fit(x)
+        plain = family.unfitted().fit(x)
     except ValueError:
         # A family may refuse 0, but a rounded 0 stands for anything up to half a step. A heap that
         # stands apart from the other values is really 0.
         width = column.resolution
         if x[0] != low or not width or (column.heaps[0] and column.values[1] > low + 1.5 * width):
             raise
-        plain = family._unfitted().fit(np.maximum(x, low + width / 4))
+        plain = family.unfitted().fit(np.maximum(x, low + width / 4))
     fits = [Fits(plain, *_refit(plain, column, 0))]
     # The direction shows only in a family with a fixed start, and near that or on coarse steps.
     if step and np.isfinite(low) and (x[0] < low + 1.5 * step or _coarse(column)):
         for shift in [step / 2, -step / 2] if x[0] - step / 2 > low else [step / 2]:
             with suppress(ValueError):  # The shift may pass the support's other end.
-                fits.append(Fits(plain, *_refit(family._unfitted().fit(x + shift), column, shift)))
+                fits.append(Fits(plain, *_refit(family.unfitted().fit(x + shift), column, shift)))
     return max(fits, key=lambda fit: fit.log_likelihood - margin * bool(fit.shift))
 
 

@@ -10,7 +10,8 @@ from typing import Any
 import numpy as np
 import scipy
 
-from .._inputs import Array, Column, one_of
+from .._inputs import Array, one_of
+from .._samples import Column
 from .newton import DIFFERENCE, location_scale, maximise
 from .summary import Summary
 

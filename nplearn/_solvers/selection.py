@@ -3,7 +3,8 @@
 import numpy as np
 import scipy
 
-from .._inputs import Array, Column, differ
+from .._inputs import Array, differ
+from .._samples import Column
 from .cuts import nearest
 
 # The sample sizes for the test. SciPy's normality tests start at 8, and Royston's formula ends at

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from .._inputs import Array, Column
+from .._inputs import Array
+from .._samples import Column
 
 FARTHEST = 1e50  # In typical gaps between values. Beyond it, fourth powers could overflow.
 

@@ -6,7 +6,8 @@ The grid of the search, and the margins that have no derivation beside them, are
 import numpy as np
 import scipy
 
-from .._inputs import Array, Column, Sample, one_of
+from .._inputs import Array, one_of
+from .._samples import Column, Sample
 from .._sums import fast_sum
 from ..kernels import named_kernel
 from ..warp import NO_WARP, Asinh, ByColumn, Log, Warp

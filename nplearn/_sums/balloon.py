@@ -7,7 +7,8 @@ noise of variance g² − b². In one dimension, queries with similar g thus sha
 import numpy as np
 from numpy.polynomial.hermite_e import hermegauss
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from .._work import blockwise, progress
 from ..kernels import named_kernel
 from .gaussian import GaussianSum

@@ -4,7 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._inputs import Array, Sample, as_numbers, edge_slack
+from .._inputs import Array, as_numbers, edge_slack
+from .._samples import Sample
 from .._work import BLOCK, map_blocks
 from ..density import SampleDistribution
 

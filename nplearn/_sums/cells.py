@@ -3,7 +3,8 @@
 import numpy as np
 import scipy
 
-from .._inputs import Array, run_starts
+from .._inputs import Array
+from .._samples import run_starts
 
 TERMS = 12  # Each gains about one digit, as appendix F shows.
 FACTORIALS = np.cumprod(np.maximum(np.arange(TERMS), 1.0))

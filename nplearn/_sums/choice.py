@@ -2,7 +2,8 @@
 
 from typing import Any
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from ..kernels import Compact, Gaussian, Kernel, Laplace
 from .gaussian import GaussianSum
 from .one_dimension import AdaptiveSum, LaplaceSum, SortedSum

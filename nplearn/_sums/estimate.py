@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from .._drawing.axes import refined_axis
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from .._solvers.quantiles import invert
 from ..density import SampleDistribution
 from ..kernels import Kernel, named_kernel

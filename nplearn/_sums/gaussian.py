@@ -12,7 +12,8 @@ from functools import cache, cached_property
 
 import numpy as np
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from .._work import blockwise, product, window_sums
 from ..kernels import named_kernel
 from .cells import FACTORIALS, TERMS, Cells, gaussian_derivatives

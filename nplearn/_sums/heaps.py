@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 
 
 @dataclass
@@ -42,7 +43,7 @@ NO_HEAPS = Heaps(*np.empty((4, 0)))
 
 def split_heaps(sample: Sample) -> tuple[Heaps, Sample]:
     """Return the heaps of a one-dimensional sample, and the rest of it."""
-    if sample.dimensions > 1 or not (column := sample.description).heaps.any():
+    if sample.dimensions > 1 or sample.continuous or not (column := sample.description).heaps.any():
         return NO_HEAPS, sample
     sample.require_spread("Pass a number as the bandwidth or width.")
     heaped = column.heaps > 0

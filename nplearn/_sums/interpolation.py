@@ -5,7 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from numpy.polynomial import chebyshev
 
-from .._inputs import Array, run_starts
+from .._inputs import Array
+from .._samples import run_starts
 from .._work import map_blocks
 
 NODES = chebyshev.chebpts2(16)  # These include both ends, so no kink can hide beyond them.

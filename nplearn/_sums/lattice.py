@@ -7,7 +7,8 @@ import numpy as np
 import scipy
 from numpy.lib.stride_tricks import sliding_window_view
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from .._work import BLOCK, map_jobs, product, slices
 from ..kernels import Gaussian, Kernel, named_kernel
 from .gaussian import GaussianSum

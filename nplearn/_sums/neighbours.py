@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from .._inputs import Array, run_starts
+from .._inputs import Array
+from .._samples import run_starts
 from .._work import SERIAL_PRODUCT, blockwise, in_sorted_order, slices
 
 

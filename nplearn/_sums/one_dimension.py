@@ -5,7 +5,8 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from .._work import in_sorted_order, window_sums
 from ..kernels import Gaussian, Kernel, Laplace
 from .interpolation import interpolated

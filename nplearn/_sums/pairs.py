@@ -5,7 +5,8 @@ import math
 import numpy as np
 import scipy
 
-from .._inputs import Array, Sample
+from .._inputs import Array
+from .._samples import Sample
 from .._work import map_blocks, product
 from .cells import TERMS, Cells, gaussian_derivatives
 from .one_dimension import LOG_TINIEST

@@ -11,7 +11,8 @@ import numpy as np
 import scipy
 from numpy.polynomial import Polynomial
 
-from .._inputs import Array, edge_slack, run_starts
+from .._inputs import Array, edge_slack
+from .._samples import run_starts
 from .._work import blockwise, in_sorted_order
 from ..kernels import Compact
 from .one_dimension import SortedSum

@@ -12,7 +12,8 @@ from functools import cached_property
 import numpy as np
 import scipy
 
-from .._inputs import Array, Sample, distinct_rows
+from .._inputs import Array
+from .._samples import Sample, distinct_rows
 from .._work import SERIAL_PRODUCT, blockwise, log_sum_exp, map_jobs, slices
 from ..kernels import Gaussian, Kernel
 

@@ -10,10 +10,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .checks import Array, as_numbers, one_of
-from .classes import Classes
+from ._inputs import Array, Cells, Classes, as_numbers, count_rows, one_of, read_columns
 from .estimator import Estimator
-from .tables import Cells, count_rows, read_columns
 
 
 class Classifier(Estimator):

@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from .checks import Array, as_sample, require_spread
+from .._inputs import DOUBLE_PRECISION, Array, as_sample, require_spread
 from .column import Column
-from .rounding import DOUBLE_PRECISION, distinct_rows, running_count, tally
+from .ties import distinct_rows, running_count, tally
 
 
 class Sample:
@@ -22,11 +22,13 @@ class Sample:
         counts: Array | None = None,
         bounds: tuple[float, float] = (-np.inf, np.inf),
         precision: float = DOUBLE_PRECISION,
+        continuous: bool = False,
     ) -> None:
         self.points, self._counts = points, counts
         self.has_counts = counts is not None
         self.size = float(len(points) if counts is None else counts.sum())
         self.dimensions = 1 if points.ndim == 1 else points.shape[1]
+        self.continuous = continuous  # Whether its heaps have been taken out already.
         self.weighted = False  # Whether the counts came from weights.
         self.bounds = bounds  # Limits that no value can pass.
         self.precision = precision  # Of the type in which the user stored the points.
@@ -190,7 +192,7 @@ class Sample:
     def moved(self, points: Array, rows: slice | Array = slice(None)) -> "Sample":
         """Return new points that carry the counts of these rows."""
         counts = self.counts[rows] if self.has_counts else None
-        sample = Sample(points, counts, precision=self.precision)
+        sample = Sample(points, counts, precision=self.precision, continuous=self.continuous)
         sample.weighted = self.weighted
         return sample
 

@@ -8,8 +8,8 @@ from typing import Self
 
 import numpy as np
 
-from .checks import Array, differ
-from .rounding import run_starts, running_count, tally
+from .._inputs import Array, differ
+from .ties import run_starts, running_count, tally
 
 # A gap under this share of a value comes from arithmetic, as in 1000.3 − 1000. It leaves room for
 # losing 7 of a float's 16 digits.

@@ -6,11 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from .checks import Array, as_column, as_numbers, as_sample
+from ._inputs import Array, as_column, as_numbers, as_sample, as_table, precision_of
+from ._samples import Sample, counted
 from .estimator import Estimator
-from .rounding import precision_of
-from .sample import Sample, counted
-from .tables import as_table
 
 
 class PointEstimator(Estimator):
@@ -21,7 +19,7 @@ class PointEstimator(Estimator):
 
     def _read(self, x: Any, check_finite: bool = True) -> Array:
         """Check a sample for `fit`, and remember its columns."""
-        x = as_table(x)
+        x = x.points if isinstance(x, Sample) else as_table(x)
         if self._multivariate:
             sample = as_sample(x, "x", check_finite)
         else:
@@ -33,7 +31,7 @@ class PointEstimator(Estimator):
     def _read_counted(self, x: Any, counts: Any, weights: Any) -> Sample:
         """Check a sample whose rows may have counts or weights."""
         points = self._read(x, check_finite=False)
-        sample = counted(points, counts, weights)
+        sample = x if isinstance(x, Sample) else counted(points, counts, weights)
         sample = sample.copy() if self._keeps_sample else sample
         # The extremes show any NaN or infinity, which saves a pass over a large sample.
         if sample.has_counts or not np.isfinite(sample.extremes).all():

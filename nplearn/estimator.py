@@ -7,8 +7,8 @@ from typing import Any, ClassVar, Self
 
 import numpy as np
 
-from .._version import __version__
-from .checks import one_of
+from ._inputs import one_of
+from ._version import __version__
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -45,7 +45,7 @@ class Estimator:
         vars(self).update(changed)
         return self
 
-    def _unfitted(self) -> Self:
+    def unfitted(self) -> Self:
         """Return a new estimator with the same settings."""
         return type(self)(**self.get_params(deep=False))
 
@@ -124,7 +124,7 @@ def _brief(value: Any) -> str:
 def _with_setting(owner: Any, path: str, value: Any) -> Any:
     """Copy an estimator, or a dict of them, with the setting at `path` changed."""
     if isinstance(owner, Estimator):
-        return owner._unfitted().set_params(**{path: value})
+        return owner.unfitted().set_params(**{path: value})
     if not isinstance(owner, dict):
         raise ValueError(f"Cannot set {path!r} on {owner!r}. Put an estimator there first.")
     name, _, nested = path.partition("__")

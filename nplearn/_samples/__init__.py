@@ -1,0 +1,9 @@
+"""Describe a sample: its ties, rounding, heaps, scale and covariance.
+
+The rest of the package imports from here, and not from the files inside.
+"""
+
+# ruff: noqa: F401
+from .column import Column
+from .sample import Sample, counted, kish_size, whitened
+from .ties import distinct_rows, run_starts
