@@ -42,6 +42,7 @@ def drop_unused_scripts(app: Sphinx, page: str, template: str, context: Any, doc
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_js_file("messages.js", priority=300)  # Before any script that speaks.
     for script in SCRIPTS:  # Before the slow MathJax.
         app.add_js_file(f"{script}.js", priority=400, loading_method="defer")
     for style in STYLES:
