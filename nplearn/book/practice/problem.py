@@ -7,6 +7,7 @@ from functools import cached_property
 from random import Random
 from typing import Any, NamedTuple
 
+from ..language import _
 from .terms import Term, number, rounded
 
 ANSWER_FIGURES = 3
@@ -95,11 +96,16 @@ def rounding_interval(value: float, units: float) -> tuple[float, float]:
 
 
 class Kind(NamedTuple):
-    """A kind of problem, and the chapter that teaches it."""
+    """A kind of problem, the chapter that teaches it, and whether the course notes do too."""
 
     chapter: int
-    title: str
+    english_title: str
     draw: Callable[[Random], Problem]
+    core: bool = True
+
+    @property
+    def title(self) -> str:
+        return _(self.english_title)
 
     @property
     def name(self) -> str:
