@@ -10,9 +10,13 @@ from sphinx.config import Config
 TAG = re.compile(r"\s*\\tag\{(.+?)\}")
 
 
-def skip_maths_when_tabbing(app: Sphinx, config: Config) -> None:
-    """MathJax would make each of a chapter's hundreds of formulas a Tab stop."""
-    config.mathjax3_config = {"options": {"menuOptions": {"settings": {"inTabOrder": False}}}}
+def configure_mathjax(app: Sphinx, config: Config) -> None:
+    config.mathjax3_config = {
+        # MathJax would make each of a chapter's hundreds of formulas a Tab stop.
+        "options": {"menuOptions": {"settings": {"inTabOrder": False}}},
+        # It cannot measure hidden text, whose formulas would then differ in size from the rest.
+        "chtml": {"matchFontHeight": False, "scale": 1.15},
+    }
 
 
 def number_equations(app: Sphinx, doctree: nodes.document, docname: str) -> None:
@@ -51,7 +55,7 @@ def cut(parent: nodes.Element, place: int, pattern: str) -> str:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
-    app.connect("config-inited", skip_maths_when_tabbing)
+    app.connect("config-inited", configure_mathjax)
     app.connect("doctree-resolved", number_equations)
     app.connect("doctree-resolved", keep_punctuation_with_maths)
     return {"parallel_read_safe": True}

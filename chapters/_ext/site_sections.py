@@ -1,45 +1,78 @@
 """Fold solutions, mark optional sections and Korean text, and letter an appendix's figures."""
 
-import html
 import re
 from typing import Any
 
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
+from sphinx.locale import get_translation
+from sphinx.transforms import SphinxTransform
+from sphinx.transforms.i18n import Locale
 
-OPTIONAL = re.compile(r"(Optional): (this \w+ goes beyond the course notes\.)")
-DIFFICULTY = re.compile(r"(Difficulty: \w+)\.\s*(.*)", re.S)
+_ = get_translation("sphinx")
+BEYOND = "beyond-notes"  # The class of what "Course notes only" hides.
+MARKS = {
+    "optional": re.compile(r"Optional: this \w+ goes beyond the course notes\."),
+    "difficulty": re.compile(r"Difficulty: \w+\..*", re.S),
+}
+LABEL_ENDS = {"optional": ":", "difficulty": "."}
+
+
+class ReadMarks(SphinxTransform):
+    """Turn the English marks of the source into classes, before anything is translated.
+
+    Nothing later, in an extension, a script or a style sheet, goes by a page's words.
+    """
+
+    default_priority = Locale.default_priority - 5
+
+    def apply(self, **options: Any) -> None:
+        for section in self.document.findall(nodes.section):
+            title = section[0].astext()
+            line = next((part for part in section[1:] if not isinstance(part, nodes.Invisible)), 0)
+            opening = " ".join(line.astext().split()) if isinstance(line, nodes.paragraph) else ""
+            for kind, pattern in MARKS.items():
+                if isinstance(line, nodes.paragraph) and pattern.fullmatch(opening):
+                    line["classes"] += ["section-mark", kind]
+            found = {
+                "exercise": title.startswith("Exercise "),
+                "solution": title == "Solution",
+                BEYOND: title == "Further reading"
+                or MARKS["optional"].fullmatch(opening)
+                or "Uses an optional section." in opening,
+            }
+            section["classes"] += [name for name, holds in found.items() if holds]
 
 
 def fold_solutions(app: Sphinx, doctree: nodes.document) -> None:
+    def raw(tags: str) -> nodes.raw:
+        return nodes.raw("", tags, format="html")
+
     for section in list(doctree.findall(nodes.section)):
-        title = section[0].astext()
-        if title.startswith("Exercise "):
-            section["classes"].append("exercise")
-        elif title == "Solution":
-            start = f'<details class="solution"><summary>{html.escape(title)}</summary>'
-            start, end = (nodes.raw("", tag, format="html") for tag in (start, "</details>"))
-            section.replace_self(nodes.container("", start, *section[1:], end))
+        if "solution" in section["classes"]:
+            section["classes"].remove("solution")
+            # A paragraph with the title's source, so that gettext still finds its text.
+            title: Any = section[0]
+            summary = nodes.paragraph(title.rawsource, "", *title.children)
+            summary.source, summary.line = title.source, title.line
+            start = [raw('<details class="solution"><summary>'), summary, raw("</summary>")]
+            section.replace_self(nodes.container("", *start, *section[1:], raw("</details>")))
 
 
-def mark_sections(app: Sphinx, doctree: nodes.document) -> None:
+def label_marks(app: Sphinx, doctree: nodes.document) -> None:
     """Turn a section's opening "Optional" or "Difficulty" line into a label and a remark."""
-    for section in doctree.findall(nodes.section):
-        line = section.next_node(nodes.paragraph)
-        if line is None or line.parent is not section:
-            continue
-        for kind, pattern in {"optional": OPTIONAL, "difficulty": DIFFICULTY}.items():
-            if found := pattern.fullmatch(line.astext()):
-                label, remark = found[1], found[2][:1].upper() + found[2][1:]
-                line[:] = [
-                    nodes.inline("", label, classes=["mark-label"]),
-                    nodes.Text(f" {remark}"),
-                ]
-                line["classes"] += ["section-mark", kind]
+    for line in doctree.findall(nodes.paragraph):
+        if "section-mark" in line["classes"]:
+            label, _end, remark = line.astext().partition(LABEL_ENDS[line["classes"][-1]])
+            remark = remark.strip()
+            line[:] = [
+                nodes.inline("", label, classes=["mark-label"]),
+                nodes.Text(f" {remark[:1].upper()}{remark[1:]}"),
+            ]
 
 
-def mark_contents(app: Sphinx, doctree: nodes.document) -> None:
+def label_contents(app: Sphinx, doctree: nodes.document) -> None:
     """Mark the entries, and not the headings, so that titles and anchors stay as they are."""
     lines = doctree.findall(nodes.paragraph)
     optional = [line.parent for line in lines if "optional" in line["classes"]]
@@ -47,7 +80,7 @@ def mark_contents(app: Sphinx, doctree: nodes.document) -> None:
     anchors = {"" if part.parent is doctree else f"#{part['ids'][0]}" for part in optional}
     for entry in app.env.tocs[app.env.docname].findall(nodes.reference):
         if entry["anchorname"] in anchors:
-            entry += [nodes.Text(" "), nodes.inline("", "optional", classes=["mark-label"])]
+            entry += [nodes.Text(" "), nodes.inline("", str(_("optional")), classes=["mark-label"])]
 
 
 def mark_korean(app: Sphinx, doctree: nodes.document) -> None:
@@ -70,9 +103,10 @@ def letter_figures(app: Sphinx, env: BuildEnvironment) -> list[str]:
 
 
 def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_transform(ReadMarks)
     app.connect("doctree-read", fold_solutions, priority=100)  # Before the contents are listed.
-    app.connect("doctree-read", mark_sections, priority=100)
-    app.connect("doctree-read", mark_contents, priority=900)  # After they are listed.
+    app.connect("doctree-read", label_marks, priority=100)
+    app.connect("doctree-read", label_contents, priority=900)  # After they are listed.
     app.connect("doctree-read", mark_korean)
     app.connect("env-get-updated", letter_figures, priority=900)  # After Sphinx numbers them.
     return {"parallel_read_safe": True}

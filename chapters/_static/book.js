@@ -7,7 +7,7 @@ for (const drawer of document.querySelectorAll("dialog[id$='sidebar-modal']")) {
 
 // The theme leaves these without a name that a screen reader can say.
 for (const summary of document.querySelectorAll(".bd-sidebar-primary details > summary")) {
-  summary.ariaLabel = "Sections";
+  summary.ariaLabel = _("Sections");
 }
 
 // These have a label that differs from their text, so voice control cannot find them by it.

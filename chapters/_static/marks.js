@@ -10,6 +10,11 @@
   const singular = (word) => word.replace(/(?<=\p{L}{3})s$/u, "");
   const loosely = (words) => words.map(singular).join("s?[^\\p{L}\\p{N}]{0,2}") + (words.at(-1).length > 2 ? "\\p{L}*" : "(?!\\p{L})");
 
+  // The section's own optional cells count, since the result may quote them. Its hidden subsections do not.
+  const hiddenHere = (node) => node.closest("section, dl.py") === section.closest("section, dl.py") && node.closest(".beyond-notes");
+  const isRead = (node) => !node.closest("details:not([open]), .slider-still") && (node.getClientRects().length > 0 || hiddenHere(node));
+  Scope.reveal(section);
+
   function mark(sequences) {
     if (!sequences.length) return false;
     const longestFirst = sequences.map(loosely).sort((a, b) => b.length - a.length);
@@ -19,7 +24,7 @@
     while (walker.nextNode()) texts.push(walker.currentNode);
     for (const text of texts) {
       const parent = text.parentElement;
-      if (parent.closest(".math, .exercise, form, svg") || !parent.checkVisibility() || !pattern.test(text.data)) continue;
+      if (parent.closest(".math, .exercise, form, svg") || !isRead(parent) || !pattern.test(text.data)) continue;
       text.replaceWith(...text.data.split(pattern).map((piece, i) => (i % 2 ? highlighted(piece) : piece)));
     }
     return section.querySelector(".found") !== null;
@@ -38,10 +43,12 @@
     heading.prepend(highlighted(...[...heading.childNodes].filter((node) => !node.matches?.(".headerlink"))));
   }
 
+  for (const found of section.querySelectorAll(".found")) if (hiddenHere(found)) Scope.reveal(found);
+
   // Typeset maths moves the text, so wait for it.
   addEventListener("load", async () => {
     await window.MathJax?.startup?.promise;
-    const first = section.querySelector(".found");
+    const first = [...section.querySelectorAll(".found")].find((found) => found.getClientRects().length) ?? target;
     target.scrollIntoView({ behavior: "instant" });
     if (first.getBoundingClientRect().bottom > 0.9 * innerHeight) first.scrollIntoView({ block: "center", behavior: "instant" });
   });

@@ -19,7 +19,8 @@ window.Sliders = (() => {
   function start({ figure, notice, frames, active, panels, prefix }) {
     const plot = element("div", { className: "plot", role: "img", ariaLabel: figure.querySelector("img").alt });
     const value = element("b", {});
-    const input = element("input", { type: "range", min: 0, max: frames.length - 1, value: active });
+    // After Back, a browser would restore the thumb and send no event to redraw the figure.
+    const input = element("input", { type: "range", autocomplete: "off", min: 0, max: frames.length - 1, value: active });
     input.ariaLabel = prefix.replace(/: $/, "");
     const control = element("label", {}, element("span", {}, prefix, value), input);
 
@@ -49,6 +50,7 @@ window.Sliders = (() => {
         sheet.append(element("div", {}, element("b", {}, prefix, label), plot));
       }
       figure.prepend(sheet);
+      figure.querySelector("figcaption > :last-child").dataset.onPaper = _("On paper, the slider is shown at each of its positions.");
       notice.hidden = true;
     }
   }

@@ -1,7 +1,7 @@
 // What is too wide for the page shrinks a little. If that is not enough, it scrolls and says so.
 (() => {
-  const SMALLEST_ZOOM = 0.75;
-  const BOXES = ".math, .pst-scrollable-table-container, .output.text_html, .output pre";
+  const smallestZoom = (box) => (box.matches("pre:not(.output *)") ? 0.9 : 0.75); // Code is small already.
+  const BOXES = ".math, .pst-scrollable-table-container, .output.text_html, pre:not(form *)";
   const article = document.querySelector(".bd-article");
   if (!article) return;
 
@@ -18,9 +18,10 @@
       box.removeAttribute("tabindex");
     }
     const zooms = new Map(boxes.filter(tooWide).map((box) => [box, (0.98 * box.clientWidth) / needed(box)]));
-    zooms.forEach((zoom, box) => (box.style.zoom = zoom < SMALLEST_ZOOM ? "" : zoom));
+    zooms.forEach((zoom, box) => (box.style.zoom = zoom < smallestZoom(box) ? "" : zoom));
     for (const box of [...zooms.keys()].filter(tooWide)) {
       box.classList.add("scrolls");
+      box.dataset.cue = _("Scroll sideways to see the rest →");
       box.tabIndex = 0;
     }
   }
@@ -29,7 +30,9 @@
   new ResizeObserver(() => {
     if (width !== (width = article.clientWidth)) requestAnimationFrame(() => fit(article));
   }).observe(article);
-  article.addEventListener("toggle", ({ target }) => target.open && fit(target), true);
+  article.addEventListener("toggle", ({ target }) => target.open && fit(target.parentElement), true);
+  article.addEventListener("reveal", ({ target }) => fit(target));
+  document.addEventListener("scopechange", () => fit(article));
   article.addEventListener("scroll", ({ target: box }) => {
     box.classList.toggle("at-end", box.scrollLeft + box.clientWidth >= box.scrollWidth - 1);
   }, true);

@@ -24,7 +24,7 @@ PAPER: dict[str, Any] = {
     "margin": dict.fromkeys(["top", "bottom", "left", "right"], "20mm"),
 }
 FOOTER = '<div style="width: 100%; text-align: center; font-size: 9px" class="pageNumber"></div>'
-SCREEN_ONLY = ".headerlink, .toctree-wrapper, form.answer, .answer-hint, details.hide"
+SCREEN_ONLY = ".headerlink, .toctree-wrapper, form.scope, form.answer, .answer-hint, details.hide"
 SHOW = """async ([title, book]) => {
     document.title = title;
     document.querySelector("article.bd-article").innerHTML = book;

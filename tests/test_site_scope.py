@@ -1,0 +1,134 @@
+"""The switch between "Course notes only" and "Everything"."""
+
+import re
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from tests.conftest import DESKTOP, PHONE
+from tests.test_site import MATHS_IN_THE_WAY, SCROLLS_SIDEWAYS, serious_findings, settle
+
+CHAPTER, OPTIONAL_CHAPTER = "chapters/01-histogram.html", "chapters/09-local-models.html"
+CORE, OPTIONAL = "#three-defects", "#bias-and-variance"
+# Notes the scope at the moment when the page's body begins, before anything can be drawn.
+FIRST_SCOPE = """new MutationObserver(() => {
+    if (document.body) window.firstScope ??= document.documentElement.dataset.scope ?? "none";
+}).observe(document, { childList: true, subtree: true })"""
+DRAWN = """() => [...document.querySelectorAll("article :is(mjx-math, .plot-marks)")].map((part) =>
+    Math.round(part.getBoundingClientRect().width))"""
+
+
+@pytest.fixture
+def page(browser):
+    """A tab with storage of its own, so that the choice reaches no other test."""
+    with browser.new_context(viewport=PHONE, has_touch=True, reduced_motion="reduce") as context:
+        page, errors = context.new_page(), []
+        page.on("pageerror", lambda error: errors.append(error.message))
+        yield page
+    assert errors == []
+
+
+@pytest.fixture
+def short(page, site_url):
+    """Open a page as a reader who chose the short way earlier."""
+    page.add_init_script("localStorage['nplearn-scope'] ??= 'core'")
+
+    def short(path):
+        page.goto(site_url + path)
+        page.evaluate("window.MathJax?.startup?.promise")
+        return page
+
+    return short
+
+
+def test_every_chapter_has_the_switch(site):
+    for chapter in site.glob("chapters/0*.html"):
+        assert chapter.read_text(encoding="utf-8").count('<form class="scope"') == 1, chapter.name
+
+
+def test_from_disk_the_keyboard_hides_what_is_optional_and_the_choice_is_kept(page, site):
+    page.set_viewport_size(DESKTOP)
+    page.add_init_script(FIRST_SCOPE)
+    page.goto((site / CHAPTER).as_uri())
+    exercise = page.locator(".exercise", has_text="Uses an optional section").first
+    optional = [OPTIONAL, "#further-reading", f".bd-toc a[href='{OPTIONAL}']"]
+    optional = [*map(page.locator, [*optional, ".bd-sidenav a[href^='09']"]), exercise]
+    for part in optional:
+        expect(part).to_be_visible()
+    page.evaluate("document.addEventListener('scopechange', () => (window.heard = true))")
+    page.get_by_role("radio", name="Everything", checked=True).press("ArrowLeft")
+    assert page.evaluate("heard")
+    for part in optional:
+        expect(part).to_be_hidden()
+    expect(page.locator(CORE)).to_be_visible()
+    expect(page.locator(".cell_input:visible")).to_have_count(0)
+    page.locator(".code-fold:visible summary").first.press("Enter")
+    expect(page.locator(".cell_input:visible")).to_have_count(1)
+
+    page.goto((site / OPTIONAL_CHAPTER).as_uri())
+    assert page.evaluate("firstScope") == "core"
+    expect(page.get_by_role("radio", name="Course notes only")).to_be_checked()
+
+
+def test_what_was_hidden_is_drawn_as_if_it_never_was(short):
+    page = short(CHAPTER)
+    page.get_by_role("radio", name="Everything").tap()
+    settle(page)
+    settle(page)
+    assert page.evaluate(MATHS_IN_THE_WAY) == []
+    assert not page.evaluate(SCROLLS_SIDEWAYS)
+    revealed = page.evaluate(DRAWN)
+    short(CHAPTER)
+    expect(page.locator(OPTIONAL)).to_be_visible()
+    assert revealed == pytest.approx(page.evaluate(DRAWN), abs=1)
+
+
+def test_a_link_into_hidden_text_shows_that_text_alone(short):
+    page = short(f"{CHAPTER}#the-error-at-one-point")
+    expect(page.locator("#the-error-at-one-point > h3")).to_be_in_viewport()
+    expect(page.locator("#further-reading")).to_be_hidden()
+    page.evaluate("location.hash = 'further-reading'")
+    expect(page.locator("#further-reading > h2")).to_be_in_viewport()
+    expect(page.locator("html")).to_have_attribute("data-scope", "core")
+
+
+@pytest.mark.parametrize("place", ["section.beyond-notes > p", "div.beyond-notes > p"])
+def test_a_search_result_in_hidden_text_shows_it(short, site, place):
+    chapter, line = next(
+        (path.name, line)
+        for path in sorted(site.glob("chapters/0*.html"))
+        for line in BeautifulSoup(path.read_bytes(), "html.parser").select(place)
+        if re.search(r"( [a-z]+){6} ", line.text) and "section-mark" not in line.get("class", [])
+    )
+    phrase = re.search(r"( [a-z]+){6} ", line.text)[0].strip()
+    page = short(f'search.html?q="{phrase}"')
+    page.locator(f"#search-results > li > a[href*='{chapter}']").first.click()
+    expect(page.locator(".beyond-notes mark.found").first).to_be_in_viewport(timeout=30_000)
+
+
+def test_an_optional_chapter_says_why_it_is_empty_and_can_be_shown(short):
+    page = short(OPTIONAL_CHAPTER)
+    expect(page.locator("article h2:visible")).to_have_count(0)
+    expect(page.get_by_text("This whole chapter goes beyond")).to_be_visible()
+    assert serious_findings(page) == []
+    page.get_by_role("button", name="Show this chapter").tap()
+    expect(page.locator("article h2:not(:visible)")).to_have_count(0)
+    expect(page.get_by_text("This whole chapter goes beyond")).to_be_hidden()
+
+
+def test_paper_follows_the_switch(short):
+    page = short(CHAPTER)
+    page.emulate_media(media="print")
+    expect(page.locator(CORE)).to_be_visible()
+    for part in [OPTIONAL, "form.scope", ".cell_input"]:
+        expect(page.locator(f"{part}:visible")).to_have_count(0)
+
+
+def test_without_javascript_everything_shows(browser, site_url):
+    with browser.new_context(java_script_enabled=False) as context:
+        page = context.new_page()
+        page.goto(site_url + CHAPTER)
+        expect(page.locator(OPTIONAL)).to_be_visible()
+        expect(page.locator(".code-fold + .cell_input").first).to_be_visible()
+        expect(page.locator(":is(form.scope, .code-fold):visible")).to_have_count(0)
