@@ -1,24 +1,31 @@
 """The ``nplearn`` command."""
 
 import argparse
-import random
-import re
+import os
 import sys
 import textwrap
-from itertools import chain
 
 import pandas as pd
 
 from . import datasets, fraud
 from ._inputs import fraud_table
-from .book.practice import CHAPTERS
-from .book.practice.sheet import sheet
 
+CLOSED_PIPE = 141  # What a shell reports for any program that a closed pipe stops.
 STEP_WIDTH = 35  # Keeps the report within 100 characters.
 
 
 def main(arguments: list[str] | None = None) -> int:
     """Run the command, and return its exit status."""
+    try:
+        status = _run(arguments)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
+        return CLOSED_PIPE
+    return status
+
+
+def _run(arguments: list[str] | None) -> int:
     parser = argparse.ArgumentParser(
         prog="nplearn", description="Check the book's worked example, or print practice problems."
     )
@@ -32,51 +39,14 @@ def main(arguments: list[str] | None = None) -> int:
     verify.add_argument(
         "table", nargs="?", metavar="TABLE.csv", help="your copy of the table (default: the book's)"
     )
-    practice = commands.add_parser(
-        "practice",
-        help="print a sheet of problems to do by hand",
-        description="Print a sheet of problems in Markdown. The same seed gives the same sheet.",
-        epilog="Example: nplearn practice --seed 7 --chapters 1-3 5 > sheet.md",
-    )
-    practice.add_argument("--seed", type=int, metavar="N", help="default: a new one each time")
-    practice.add_argument(
-        "--solutions", action="store_true", help="add the worked solutions, with marks"
-    )
-    practice.add_argument(
-        "--chapters",
-        type=_chapters,
-        nargs="+",
-        default=[CHAPTERS],
-        metavar="N",
-        help="numbers or ranges, such as 1-3 5 (default: all)",
-    )
-    practice.add_argument(
-        "--problems", type=int, metavar="N", help="how many (default: one of each kind)"
-    )
-    options = parser.parse_args(arguments)
-    if options.command == "verify":
-        return _verify(options.table)
-    seed = random.randrange(10**6) if options.seed is None else options.seed
-    try:
-        print(sheet(seed, chain(*options.chapters), options.problems, options.solutions), end="")
-    except ValueError as error:
-        practice.error(str(error))
-    return 0
+    # This command has its own parser, so that `verify` need not import the problems.
+    commands.add_parser("practice", help="make sheets of problems to do by hand", add_help=False)
+    options, rest = parser.parse_known_args(arguments)
+    if options.command == "practice":
+        from .book.practice import command
 
-
-def _chapters(text: str) -> list[int]:
-    """Read "3", "1-3" or "1-3,5"."""
-    chapters: list[int] = []
-    for part in text.strip(",").split(","):
-        ends = re.fullmatch(r"\s*(\d+)(?:[-–](\d+))?\s*", part)
-        first, last = map(int, ends.groups(ends[1])) if ends else (0, 0)
-        if not CHAPTERS[0] <= first <= last <= CHAPTERS[-1]:
-            raise argparse.ArgumentTypeError(
-                f"{part!r} is not a chapter from {CHAPTERS[0]} to {CHAPTERS[-1]}, or a range "
-                "such as 1-3."
-            )
-        chapters += range(first, last + 1)
-    return chapters
+        return command.main(rest)
+    return _verify(parser.parse_args(arguments).table)
 
 
 def _verify(path: str | None) -> int:

@@ -11,7 +11,7 @@ import pytest
 
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.problem import UnsuitableDraw
-from nplearn.book.practice.sheet import solution
+from nplearn.book.practice.solution import solution
 from tests import by_hand
 
 SEEDS = 200

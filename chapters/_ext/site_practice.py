@@ -20,7 +20,8 @@ from sphinx.application import Sphinx
 
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.problem import NEAR, Kind, Problem
-from nplearn.book.practice.sheet import different_problems, solution
+from nplearn.book.practice.sheet import different_problems
+from nplearn.book.practice.solution import solution
 
 VARIANTS = 30
 MARK = "<!-- practice -->"

@@ -37,8 +37,17 @@ def language(code: str) -> Iterator[None]:
         _catalogue.reset(token)
 
 
+def current_language() -> str:
+    return _catalogue.get().info().get("language", "en")
+
+
+def translated(text: str) -> str:
+    """Translate a text that has no places, such as one from a data file."""
+    return _catalogue.get().gettext(text)
+
+
 def _(message: str, /, **places: object) -> str:
-    return Message(_catalogue.get().gettext(message)).substitute(places)
+    return Message(translated(message)).substitute(places)
 
 
 def ngettext(singular: str, plural: str, count: int, /, **places: object) -> str:

@@ -1,6 +1,7 @@
 """Problems to do by hand, drawn afresh for each seed, with worked solutions.
 
 A kind is a function that draws numbers and returns a `Problem`. To add one, list it in `KINDS`.
+`ALL_KINDS` also has each chapter's multiple-choice questions.
 """
 
 from ..language import N_
@@ -17,6 +18,7 @@ from . import (
     neighbours,
 )
 from .problem import Kind
+from .questions import QUESTION_KINDS, QuestionKind
 
 KINDS = [
     Kind(1, N_("The height of a histogram"), counting.histogram),
@@ -31,7 +33,7 @@ KINDS = [
     Kind(5, N_("k-NN in two dimensions"), neighbours.knn_in_two_dimensions),
     Kind(6, N_("Fitting a normal"), fitting.normal),
     Kind(6, N_("Fitting an exponential"), fitting.exponential),
-    Kind(6, N_("Fitting Student's t"), fitting.student_t),
+    Kind(6, N_("Fitting Student's t"), fitting.student_t, core=False),
     Kind(6, N_("One step of EM"), fitting.em_step, core=False),
     Kind(6, N_("The KS statistic"), judging_fits.ks, core=False),
     Kind(6, N_("Choosing by AIC"), judging_fits.aic, core=False),
@@ -46,4 +48,7 @@ KINDS = [
     Kind(9, N_("The k-NN rule"), local_models.knn_rule, core=False),
     Kind(9, N_("Kernel regression"), local_models.kernel_regression, core=False),
 ]
-CHAPTERS = sorted({kind.chapter for kind in KINDS})
+AnyKind = Kind | QuestionKind
+ALL_KINDS: list[AnyKind] = [*KINDS, *QUESTION_KINDS]
+ALL_KINDS.sort(key=lambda kind: kind.chapter)
+CHAPTERS = sorted({kind.chapter for kind in ALL_KINDS})

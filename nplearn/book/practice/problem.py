@@ -114,7 +114,7 @@ class Kind(NamedTuple):
     def problem(self, seed: int | str) -> Problem:
         """Return the first fair problem that the seed gives."""
         rng = Random(f"{self.name} {seed}")
-        for _ in range(MOST_DRAWS):
+        for _draw in range(MOST_DRAWS):
             try:
                 if (problem := self.draw(rng)).is_fair():
                     return problem

@@ -1,95 +1,101 @@
-"""Write problems and their solutions in Markdown."""
+"""Draw the problems of a sheet, and write them and their solutions in Markdown."""
 
-from collections.abc import Iterable, Iterator
-from itertools import count, cycle, islice
-from random import Random
+import re
+from collections.abc import Iterator, Sequence
+from itertools import count
+from typing import NamedTuple
 
-from ..._version import __version__
-from . import CHAPTERS, KINDS
-from .problem import ANSWER_FIGURES, Kind, Problem
-from .terms import rounded
+from ..language import _, ngettext, translated
+from .problem import Kind, Problem
+from .questions import LETTERS, Question
+from .solution import INSTRUCTIONS, MARKING, marks, solution
 
-MOST_PROBLEMS = 200
-INSTRUCTIONS = (
-    "Use a calculator, and show your working. Keep at least four significant figures in it, and "
-    "give each final answer to three."
-)
-MARKING = (
-    "Give a step its marks if the method is right, even if it uses a wrong number from an earlier "
-    "step. The working is rounded to four significant figures, so last digits may differ."
-)
+MOST_REPEATS = 100  # So many draws in a row with nothing new: the kind has run out of numbers.
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'s' * (number != 1)}"
+class Item(NamedTuple):
+    """One numbered part of a sheet."""
 
-
-def as_answer(value: float) -> str:
-    digits = rounded(value, ANSWER_FIGURES)
-    if (power := digits.adjusted()) < -5:
-        return rf"${digits.scaleb(-power)} \times 10^{{{power}}}$"
-    return f"${digits:f}$" if value else "$0$"
-
-
-def solution(problem: Problem) -> str:
-    steps = [
-        f"{place}. {step.text} *({counted(step.marks, 'mark')})*"
-        + "".join(f"\n   - ${line}$" for line in step.lines)
-        for place, step in enumerate(problem.working.steps, 1)
-    ]
-    answer = f"**Answer:** {as_answer(problem.answer)}. {problem.conclusion}".rstrip()
-    mistakes = [f"- {as_answer(value)} if {cause}." for cause, value in problem.mistakes.items()]
-    return "\n\n".join([*steps, answer, "Usual mistakes. You get about:", "\n".join(mistakes)])
+    name: str
+    title: str
+    task: Problem | Question
 
 
 def different_problems(kind: Kind, seed: int | str) -> Iterator[Problem]:
-    """Yield problems of one kind, and never the same question twice."""
-    seen = set()
+    """Yield problems of one kind, and no question twice while there are others."""
+    seen, last_new = set(), 0
     for draw in count():
-        if (problem := kind.problem(f"{seed} {draw}")).question not in seen:
+        problem = kind.problem(f"{seed} {draw}")
+        if problem.question not in seen or draw - last_new > MOST_REPEATS:
             seen.add(problem.question)
+            last_new = draw
             yield problem
 
 
-def choose(seed: int, chapters: list[int], problems: int | None) -> list[Kind]:
-    """Return each kind once, or so many kinds taken from each chapter in turn."""
-    if problems is None:
-        return [kind for kind in KINDS if kind.chapter in chapters]
-    rng = Random(seed)
-    shuffled = rng.sample(KINDS, len(KINDS))
-    own = {chapter: [kind for kind in shuffled if kind.chapter == chapter] for chapter in chapters}
-    in_turn = sorted(
-        (kind for kind in shuffled if kind.chapter in own),
-        key=lambda kind: own[kind.chapter].index(kind),
-    )
-    return sorted(islice(cycle(in_turn), problems), key=KINDS.index)
+def sheets(seed: int, plan: Sequence[Kind | Question]) -> Iterator[list[Item]]:
+    """Yield a sheet for each student: other numbers, and the same questions' options reordered."""
+    supply = {kind: different_problems(kind, seed) for kind in plan if isinstance(kind, Kind)}
+    for student in count():
+        yield [
+            Item(one.name, one.title, next(supply[one]))
+            if isinstance(one, Kind)
+            else Item(one.name, one.kind.title, one.shuffled(f"{seed} {student}"))
+            for one in plan
+        ]
 
 
-def sheet(
-    seed: int,
-    chapters: Iterable[int] = CHAPTERS,
-    problems: int | None = None,
-    solutions: bool = False,
-    title: str = "Practice sheet",
+def as_text(text: str) -> str:
+    """Keep Markdown from reading a name or a title as marks, maths or HTML."""
+    return re.sub(r"[\\`*_\[\]<>&$#|~!]", r"\\\g<0>", " ".join(text.split()))
+
+
+def instructions(items: Sequence[Item], solutions: bool) -> str:
+    total = marks(sum(item.task.marks for item in items))
+    size = ngettext("@count problem, @marks.", "@count problems, @marks.", len(items), marks=total)
+    sentences = [size]
+    if any(isinstance(item.task, Problem) for item in items):
+        sentences.append(_(MARKING if solutions else INSTRUCTIONS))
+    if any(isinstance(item.task, Question) for item in items) and not solutions:
+        sentences.append(_("Where a problem has options, choose the one that is right."))
+    return " ".join(sentences)
+
+
+def item_markdown(
+    place: int, item: Item, solutions: bool, *, pictures: bool = False, links: bool = False
 ) -> str:
-    """Return a sheet. The same arguments give the same problems, with solutions or without."""
-    chapters = sorted(set(chapters))
-    if problems is not None and not 1 <= problems <= MOST_PROBLEMS:
-        raise ValueError(f"A sheet has from 1 to {MOST_PROBLEMS} problems, and not {problems}.")
-    kinds = choose(seed, chapters, problems)
-    supply = {kind: different_problems(kind, seed) for kind in kinds}
-    drawn = [next(supply[kind]) for kind in kinds]
+    """Return a problem under its heading. `links` is for a page that stands beside the chapters."""
+    task = item.task
+    heading = _(
+        "Problem @place: @title (@marks)", place=place, title=item.title, marks=marks(task.marks)
+    )
+    if isinstance(task, Problem):
+        asked, answered = task.question, solution(task)
+    else:
+        options = [translated(option.text) for option in task.options]
+        asked = f"{task.markdown(pictures)}\n\n{lettered(dict(zip(LETTERS, options, strict=True)))}"
+        answered = replies(task, links)
+    parts = [f"## {heading}", asked]
+    return "\n\n".join([*parts, f"**{_('Solution')}**", answered] if solutions else parts)
 
-    command = f"nplearn practice --seed {seed}"
-    command += f" --chapters {' '.join(map(str, chapters))}" * (chapters != CHAPTERS)
-    command += f" --problems {problems}" * (problems is not None) + " --solutions" * solutions
-    size = f"{counted(len(drawn), 'problem')}, {sum(problem.marks for problem in drawn)} marks."
-    parts = [
-        f"# {title}{': solutions' * solutions}",
-        f"{size} {MARKING if solutions else INSTRUCTIONS}",
-        f"Made by nplearn {__version__} with `{command}`.",
-    ]
-    for place, (kind, problem) in enumerate(zip(kinds, drawn, strict=True), 1):
-        parts += [f"## Problem {place}: {kind.title} ({problem.marks} marks)", problem.question]
-        parts += ["**Solution**", solution(problem)] * solutions
-    return "\n\n".join(parts) + "\n"
+
+def lettered(texts: dict[str, str]) -> str:
+    return "\n".join(f"- **{letter}.** {text}" for letter, text in texts.items())
+
+
+def replies(question: Question, links: bool) -> str:
+    others = {
+        letter: translated(option.reply)
+        for letter, option in zip(LETTERS, question.options, strict=True)
+    }
+    answer = _("**Answer:** @answer.", answer=question.answer)
+    section = translated(question.section)
+    if links:
+        section = f"[{section}]({question.kind.page}.ipynb#{question.anchor})"
+    return "\n\n".join(
+        [
+            f"{answer} {others.pop(question.answer)} *({marks(question.marks)})*",
+            _("Why the other options are wrong:"),
+            lettered(others),
+            _('The book explains this under "@section".', section=section),
+        ]
+    )
