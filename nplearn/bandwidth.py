@@ -5,8 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ._samples import Sample
-from ._solvers.cross_validation import CrossValidation
-from ._solvers.plug_in import normal_reference, plug_in, trust
+from ._solvers import CrossValidation, normal_reference, plug_in, trust
 from ._sums import PairsByCell
 
 Rule = Callable[[Sample], float]

@@ -1,13 +1,27 @@
 """The interface that every density shares. A subclass gives `_fit` and `_logpdf`."""
 
+from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
+import pandas as pd
 
-from ._drawing.axes import few_rows, refined_axis, spanning_points
-from ._inputs import Array, as_numbers, as_sample, random_generator, whole_number
-from ._samples import Sample
-from .points import PointEstimator
+from ._drawing import Grid, few_rows, on_mesh, refined_axis, spanning_points
+from ._inputs import (
+    Array,
+    as_column,
+    as_numbers,
+    as_sample,
+    as_table,
+    evaluate,
+    in_fitted_order,
+    precision_of,
+    random_generator,
+    whole_number,
+)
+from ._samples import Sample, counted
+from .estimator import Estimator
+from .heaps import NO_HEAPS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -15,13 +29,15 @@ if TYPE_CHECKING:
 MOST_POINTS = 10**8  # In a grid or a set of draws: 800 MB for each coordinate.
 
 
-class Density(PointEstimator):
+class Density(Estimator):
     """An estimate of a probability density p(x).
 
     The private methods see finite float64 points, shaped (M,) in one dimension and (M, d) in more.
+    If there are `_heaps`, they describe only the other rows, and the public methods add the heaps.
     """
 
-    # Where the user's choice of model allows values at all.
+    _multivariate = False
+    _heaps = NO_HEAPS
     _support: tuple[float, float] = (-np.inf, np.inf)
 
     @property
@@ -39,14 +55,16 @@ class Density(PointEstimator):
         3.0
         """
         with self._fitting():
-            sample = self._read(x)
-            self._fit(sample)
+            points = as_sample(self._read(x).points)
+            self._fit(points)
             if not isinstance(self, Distribution):  # With no ppf, drawing goes by the sample.
-                self._drawn_rows = few_rows(sample)
+                self._drawn_rows = few_rows(points)
         return self
 
     def pdf(self, q: Any) -> Any:
         """Return p(q): a number for one point, and an array for M points.
+
+        On a heap, it is the heap's probability.
 
         Examples
         --------
@@ -55,7 +73,7 @@ class Density(PointEstimator):
         >>> density.pdf(1), density.pdf([1, 3])
         (0.375, array([0.375, 0.125]))
         """
-        return self._evaluate(self._pdf, q, at_infinity=0)
+        return self._evaluate(lambda q: self._heaps.pdf(q, self._pdf), q, (0, 0))
 
     def logpdf(self, q: Any) -> Any:
         """Return log p(q), which stays finite far into tails where p(q) rounds to 0.
@@ -67,7 +85,7 @@ class Density(PointEstimator):
         >>> density.pdf(100), round(density.logpdf(100), 1)
         (0.0, -5000.9)
         """
-        return self._evaluate(self._logpdf, q, at_infinity=-np.inf)
+        return self._evaluate(lambda q: self._heaps.logpdf(q, self._logpdf), q, (-np.inf, -np.inf))
 
     def score(self, x: Any, y: Any = None) -> float:
         """Return the total log-likelihood Σ log p(xᵗ) of the sample `x`. `y` is ignored.
@@ -79,15 +97,16 @@ class Density(PointEstimator):
         -5.0
         """
         self._require_fit()
-        x = self._in_fitted_order(x)
+        x = in_fitted_order(x, self._columns)
         as_sample(x)
         return float(np.sum(self.logpdf(x)))
 
-    def grid(self, size: int = 512) -> tuple[tuple[Array, ...], Array]:
+    def grid(self, size: int = 512) -> Grid:
         """Return ``(axes, values)`` for drawing, in one or two dimensions.
 
         `axes` holds `size` increasing coordinates for each dimension, unevenly spaced where that
         resolves the peaks better. ``values[i, j]`` is the density at ``(axes[0][i], axes[1][j])``.
+        Heaps are left out, so the area is the share of the other rows.
 
         Examples
         --------
@@ -106,8 +125,8 @@ class Density(PointEstimator):
             size, "size", least=2, most=(MOST_POINTS / 10) ** (1 / self.n_features_in_)
         )
         with np.errstate(divide="ignore", over="ignore"):
-            axes = self._axes(size)
-            return axes, self._grid_values(axes)
+            axes, values = self._grid(size)
+        return axes, self._heaps.rest * values
 
     def plot(
         self,
@@ -119,18 +138,33 @@ class Density(PointEstimator):
         """Draw a curve, or contours in two dimensions, and return the Matplotlib axes.
 
         Each contour encloses one of the `shares` of the mass (of the rows, for k-NN), and `fill`
-        shades the area. A heap is a dashed line with its share. If far values would squeeze the
+        shades the area. A heap is a line or a dot, with its share. If far values would squeeze the
         rest, the view is of the bulk, and the axis label says so. Other keywords, such as
         ``label`` or ``color``, go to Matplotlib.
         """
-        from ._drawing.plotting import draw_contours, draw_curve
+        from ._drawing.plotting import Picture, draw_contours, draw_curve
 
         self._require_fit()
-        drawn, heaps = self._picture()
-        picture = *drawn._outline(), drawn._typical_points(), self._columns
+        picture = Picture(*self._outline(), self._typical_points(), self._columns, self._by_value())
         if self.n_features_in_ == 1:
-            return draw_curve(*picture, heaps, ax, fill, style)
-        return draw_contours(*picture, shares, ax, fill, style)
+            return draw_curve(picture, ax, fill, style)
+        return draw_contours(picture, shares, ax, fill, style)
+
+    def _read(self, x: Any) -> Sample:
+        """Check the shape of the sample for `fit`, and remember its columns."""
+        if isinstance(x, Sample):  # Naive Bayes has read it already.
+            sample = x
+        else:
+            x, name = as_table(x), type(self).__name__
+            points = as_sample(x, "x", False) if self._multivariate else as_column(x, name, False)
+            sample = Sample(points, precision=precision_of(x))
+        self.n_features_in_ = sample.dimensions
+        self._columns = list(x) if isinstance(x, pd.DataFrame) else [getattr(x, "name", None)]
+        return sample
+
+    def _evaluate(self, function: Callable[[Array], Array], q: Any, ends: tuple[Any, Any]) -> Any:
+        self._require_fit()
+        return evaluate(function, in_fitted_order(q, self._columns), self.n_features_in_, ends)
 
     def _fit(self, x: Array) -> None:
         """Set the fitted values. `x` may be the user's own array, so copy it to keep it."""
@@ -150,21 +184,17 @@ class Density(PointEstimator):
         """Return points that are spread as the mass is, from which a plot finds its bulk."""
         return self._drawn_rows
 
-    def _picture(self) -> tuple["Density", dict[float, float]]:
-        """Return the density that a plot draws, and the share of each heap that it leaves out."""
-        return self, {}
+    def _by_value(self) -> list[dict[float, float]]:
+        """Return the value and share of each heap, for each column."""
+        return [self._heaps.by_value()] * self.n_features_in_
 
-    def _axes(self, size: int) -> tuple[Array, ...]:
-        if self.n_features_in_ > 1:
-            columns = (spanning_points(column, size // 2) for column in self._typical_points().T)
-            return tuple(refined_axis(column, np.zeros_like, size) for column in columns)
-        return (refined_axis(self._landmarks(size // 4 + 2), self._pdf, size),)
+    def _grid(self, size: int) -> Grid:
+        if self.n_features_in_ == 1:
+            return on_mesh(self._pdf, refined_axis(self._landmarks(size // 4 + 2), self._pdf, size))
+        columns = (spanning_points(column, size // 2) for column in self._typical_points().T)
+        return on_mesh(self._pdf, *(refined_axis(x, np.zeros_like, size) for x in columns))
 
-    def _grid_values(self, axes: tuple[Array, ...]) -> Array:
-        points = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, len(axes))
-        return self.pdf(points).reshape([len(axis) for axis in axes])
-
-    def _outline(self) -> tuple[tuple[Array, ...], Array]:
+    def _outline(self) -> Grid:
         return self.grid(1024 if self.n_features_in_ == 1 else 128)
 
 
@@ -181,7 +211,7 @@ class Distribution(Density):
         array([0.75 , 0.875])
         """
         self._require_one_dimension("cdf")
-        return self._evaluate(self._cdf, q, at_infinity=lambda points: points > 0)
+        return self._evaluate(lambda q: self._heaps.cdf(q, self._cdf), q, (0, 1))
 
     def ppf(self, p: Any) -> Any:
         """Return the quantile: the smallest q with ``cdf(q) ≥ p``, in one dimension.
@@ -196,7 +226,7 @@ class Distribution(Density):
         p = as_numbers(p, "p")
         if np.any((p < 0) | (p > 1)):
             raise ValueError("p must lie between 0 and 1. For the 95th percentile, pass 0.95.")
-        return self._evaluate(self._ppf, p, at_infinity=np.nan)
+        return self._evaluate(lambda p: self._heaps.ppf(p, self._ppf, self._cdf), p, self._support)
 
     def sample(self, n: int, seed: Any = None) -> Array:
         """Draw `n` random points, shaped (n,) or (n, d). The same `seed` gives the same points.
@@ -209,7 +239,8 @@ class Distribution(Density):
         """
         self._require_fit()
         n = whole_number(n, "n", least=0, most=MOST_POINTS // self.n_features_in_)
-        return self._draw(n, random_generator(seed))
+        rng = random_generator(seed)
+        return self._heaps.draw(self._draw(n, rng), rng)
 
     def _cdf(self, q: Array) -> Array:
         raise NotImplementedError
@@ -248,8 +279,12 @@ class SampleDistribution(Distribution):
         array([0.375, 0.125])
         """
         with self._fitting():
-            self._fit_sample(self._read_counted(x, counts, weights))
+            sample = counted(self._read(x), counts, weights)
+            if not np.isfinite(sample.extremes).all():  # Quicker than a pass over every value.
+                as_sample(sample.points)
+            self._fit_sample(sample)
         return self
 
     def _fit_sample(self, sample: Sample) -> None:
+        """Set the fitted values. The points may be the user's own, so copy them to keep them."""
         raise NotImplementedError

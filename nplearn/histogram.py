@@ -4,10 +4,21 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from ._inputs import Array, one_of, positive_number
+from ._drawing import Grid
+from ._inputs import Array, as_numbers, edge_slack, one_of, positive_number
 from ._samples import Sample
-from ._sums import BinnedEstimate
+from ._sums import occupied_bins
 from .bandwidth import Rule
+from .density import SampleDistribution
+
+FARTHEST_ORIGIN = 1e9  # In bins, from the middle of the data. It leaves 7 digits within a bin.
+
+
+def histogram(x: float, x_t: Array, b: float, x_0: float) -> float:
+    """Return p̂(x) = #{xᵗ in the same bin as x} / (N b), for the sample xᵗ and the origin x₀."""
+    N = len(x_t)
+    same_bin = np.floor((x_t - x_0) / b) == np.floor((x - x_0) / b)
+    return same_bin.sum() / (N * b)
 
 
 def _scott(sample: Sample) -> float:
@@ -37,7 +48,7 @@ def chosen_width(width: float | str, rules: Mapping[str, Rule], sample: Sample) 
     return round(b / step) * step if step else b
 
 
-class Histogram(BinnedEstimate):
+class Histogram(SampleDistribution):
     r"""The share of the sample in each bin, divided by the bin's width.
 
     .. math:: \hat p(x) = \frac{\#\{x^t \text{ in the same bin as } x\}}{N b}
@@ -71,10 +82,87 @@ class Histogram(BinnedEstimate):
         self.width = width
         self.origin = origin
 
-    def _pdf(self, q: Array) -> Array:
-        N, b = self._size, self.width_
-        return self._count_in_bin(q) / (N * b)
-
     def _fit_sample(self, sample: Sample) -> None:
         self.width_ = chosen_width(self.width, WIDTH_RULES, sample)
-        self._fill_bins(sample, self.origin, by_rule=isinstance(self.width, str))
+        self.origin_ = self._default_origin(sample) if self.origin is None else self._given_origin()
+        self._precision, self._magnitude = sample.precision, abs(sample.extremes).max()
+        self._bins, self._counts = occupied_bins(sample, self._bin)
+        self._size, self._count_before = sample.size, np.append(0, np.cumsum(self._counts))
+
+    def _bin(self, x: Array) -> Array:
+        """Return the number of the bin that holds each x: i = ⌊(x − x₀) / b⌋."""
+        i = x - (self.origin_ - self._slack(x))
+        i *= 1 / self.width_
+        return np.floor(i, out=i)
+
+    def _count(self, i: Array) -> Array:
+        """Return the count in each bin i. Only the occupied bins are stored."""
+        place = np.searchsorted(self._bins[:-1], i)
+        return np.where(self._bins[place] == i, self._counts[place], 0)
+
+    def _pdf(self, q: Array) -> Array:
+        N, b = self._size, self.width_
+        return self._count(self._bin(q)) / (N * b)
+
+    def _logpdf(self, q: Array) -> Array:
+        return np.log(self._pdf(q))
+
+    def _cdf(self, q: Array) -> Array:
+        """Add the bins below q, and the part of its own bin that q has covered."""
+        i = self._bin(q)
+        below = self._count_before[np.searchsorted(self._bins, i)]
+        covered = ((q - self._left_edge(i)) / self.width_).clip(0, 1)
+        return np.minimum((below + covered * self._count(i)) / self._size, 1)
+
+    def _ppf(self, p: Array) -> Array:
+        place = np.searchsorted(self._count_before[1:-1] / self._size, p)
+        covered = ((p * self._size - self._count_before[place]) / self._counts[place]).clip(0, 1)
+        return self._left_edge(self._bins[place]) + covered * self.width_
+
+    def _left_edge(self, i: Array) -> Array:
+        return self.origin_ + i * self.width_
+
+    def _slack(self, x: Array) -> Array:
+        """Return how far below an edge a value may be stored, and still count as on it."""
+        # One slack for all values is quicker, and as good unless some are huge beside the width.
+        modest = self._magnitude * self._precision < 1e-11 * self.width_
+        magnitude = self._magnitude if modest else abs(x)
+        return edge_slack(magnitude + abs(self.origin_), self._precision, self.width_)
+
+    def _default_origin(self, sample: Sample) -> float:
+        low, high = sample.extremes[0]
+        if high - low > (reach := FARTHEST_ORIGIN * self.width_):
+            # Measured from a code such as −1e30, all the other values would round into one bin.
+            x = sample.distinct[0]
+            low = x[np.searchsorted(x, x[len(x) // 2] - reach)]
+        if isinstance(self.width, str) and (step := (column := sample.description).round_step):
+            # Round numbers lie mid-bin, but an edge must miss the other values too.
+            fine = column.step or step
+            step = fine if column.heaps[0] else step  # A heap at 0 must not reach below 0.
+            edge = column.values[column.rest.argmax()] - (round(step / fine) // 2 + 0.5) * fine
+            low = edge + np.floor((low - edge) / step) * step
+        return float(low)
+
+    def _given_origin(self) -> float:
+        origin = as_numbers(self.origin, "origin")
+        if origin.ndim or not np.isfinite(origin):
+            raise ValueError(f"origin is {self.origin!r}. Pass one finite number, or None.")
+        if np.spacing(abs(origin)) > self.width_ / 100:
+            raise ValueError(
+                f"origin is {origin:g}, so large that a float cannot place edges {self.width_:g} "
+                "apart from it. Pass an edge near the data."
+            )
+        return float(origin)
+
+    def _outline(self) -> Grid:
+        """Draw from just inside to just outside each occupied bin's edges."""
+        edges = self._left_edge(np.union1d(self._bins, self._bins + 1))
+        margin = 1e-6 * self.width_ + 2 * self._slack(edges)
+        corners = np.union1d(edges - margin, edges + margin)
+        return (corners,), self._pdf(corners)
+
+    def _landmarks(self, count: int) -> Array:
+        (corners,), _ = self._outline()
+        if len(corners) <= 3 * count:
+            return corners
+        return np.append(super()._landmarks(count), corners[[0, -1]])

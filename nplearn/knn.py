@@ -7,9 +7,25 @@ import numpy as np
 
 from ._inputs import Array, NoSpreadError, whole_number
 from ._samples import Sample
-from ._sums import BalloonSum, Neighbours
+from ._sums import Neighbours, TileSum
 from .density import Density
-from .kernels import ball_log_volume
+from .kernels import ball_log_volume, named_kernel
+
+
+def knn(x: float, x_t: Array, k: int) -> float:
+    """Return p̂(x) = k / (2 N d_k(x)), for the sample xᵗ in one dimension."""
+    N = len(x_t)
+    d_k = np.sort(abs(x - x_t))[k - 1]
+    return k / (2 * N * d_k)
+
+
+def smooth_knn(x: float, x_t: Array, k: int) -> float:
+    """Return p̂(x) = Σₜ K((x − xᵗ) / d_k(x)) / (N d_k(x)), for the Gaussian kernel K."""
+    N = len(x_t)
+    d_k = np.sort(abs(x - x_t))[k - 1]
+    u = (x - x_t) / d_k
+    K = np.exp(-(u**2) / 2) / np.sqrt(2 * np.pi)
+    return K.sum() / (N * d_k)
 
 
 class NeighbourDensity(Density):
@@ -113,7 +129,9 @@ class SmoothKNNDensity(NeighbourDensity):
         if x.ndim == 1:  # The sum squares its distances, even where the search does not.
             Sample(x).require_squares()
         super()._fit(x)
-        self._sum = BalloonSum(self._neighbours.points)
+        sample = Sample(self._neighbours.points)
+        gaussian = named_kernel("gaussian", sample.dimensions)
+        self._sum = TileSum(sample, gaussian, np.eye(sample.dimensions))
 
     def _logpdf(self, q: Array) -> Array:
         N, d, d_k = self._size, self.n_features_in_, self._neighbours.distance(q, self.k_)

@@ -117,7 +117,7 @@ class GaussianMixture(Family):
         for sign, tail, side in [(1, p, p <= 0.5), (-1, 1 - p, p > 0.5)]:
             model, wanted = self._with(means_=sign * self.means_), side & (tail > 0)
             table = model._around_means(np.linspace(-39, 9, 481))  # Φ rounds to 0 and 1 there.
-            q[wanted] = sign * invert(model._cdf, model._pdf, tail[wanted], table)
+            q[wanted] = sign * invert(model._cdf, tail[wanted], table)
         return q
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:

@@ -3,15 +3,23 @@
 import numpy as np
 
 from ._inputs import Array, edge_slack
-from ._samples import Sample
-from ._sums import NO_HEAPS, KernelEstimate, split_heaps
+from ._samples import UNBOUNDED, Sample
 from ._work import in_sorted_order
 from .bandwidth import auto
+from .heaps import Heaps
 from .histogram import chosen_width
+from .kernel_estimate import KernelEstimate
 from .kernels import named_kernel
 
 WIDTH_PER_SD = np.sqrt(12)  # A window of width b has the standard deviation b / √12.
 WIDTH_RULES = {"auto": lambda sample: WIDTH_PER_SD * auto(sample)}
+
+
+def naive_estimator(x: float, x_t: Array, b: float) -> float:
+    """Return p̂(x) = #{x − b/2 < xᵗ ≤ x + b/2} / (N b), for the sample xᵗ."""
+    N = len(x_t)
+    in_window = (x - b / 2 < x_t) & (x_t <= x + b / 2)
+    return in_window.sum() / (N * b)
 
 
 class NaiveEstimator(KernelEstimate):
@@ -24,12 +32,14 @@ class NaiveEstimator(KernelEstimate):
     width : float or "auto", default "auto"
         The window's full width b. ``"auto"`` gives the window the standard deviation that
         :class:`Parzen` would choose with no warp, in a whole number of steps if the data are
-        rounded, and keeps a heap's mass on its value.
+        rounded. It treats heaps and bounds as :class:`Parzen` does.
 
     Attributes
     ----------
     width_ : float
         The width in use.
+    heaps_ : dict or None
+        Each heap's value and its share of the sample, if there are heaps.
 
     Examples
     --------
@@ -40,25 +50,26 @@ class NaiveEstimator(KernelEstimate):
     def __init__(self, width: float | str = "auto") -> None:
         self.width = width
 
-    def _count_in_window(self, x: Array) -> Array:
-        """Return #{x − b/2 < xᵗ ≤ x + b/2}, by two searches in the sorted sample."""
-        b, x_t, count_before = self.width_, self._fast.x, self._fast.count_before
-        x = x + edge_slack(abs(x) + b / 2, self._z.precision, b / 2)
-        low = np.minimum(x - b / 2, np.nextafter(x, -np.inf))  # Beside 1e30, b/2 would vanish.
-        first, stop = np.searchsorted(x_t, [low, x + b / 2], "right")
-        return count_before[stop] - count_before[first]
+    def _fit_sample(self, sample: Sample) -> None:
+        automatic = isinstance(self.width, str)
+        sample = sample.kept(UNBOUNDED, find_heaps=automatic)
+        b = self.width_ = chosen_width(self.width, WIDTH_RULES, Heaps.of(sample).other_rows(sample))
+        # The window is the box kernel: w(u) = 1 for −1/2 ≤ u < 1/2, and 0 elsewhere.
+        box = named_kernel("box", 1)
+        self._place_kernels(sample, box, np.array([[b / WIDTH_PER_SD]]), automatic=automatic)
+        self.heaps_ = self._heaps.by_value() or None
 
     def _pdf(self, q: Array) -> Array:
-        N, b = self._size, self.width_
-        return in_sorted_order(self._count_in_window, q) / (N * b) + self._heaps.pdf(q)
+        return in_sorted_order(self._count_over_N_b, q)
+
+    def _count_over_N_b(self, q: Array) -> Array:
+        """Count the observations in each window, by two searches in the sorted sample."""
+        sample, b, in_order = self._line.sample, self.width_, self._line.sorted_sum
+        x = q + edge_slack(abs(q) + b / 2, sample.precision, b / 2)
+        low = np.minimum(x - b / 2, np.nextafter(x, -np.inf))  # Beside 1e30, b/2 would vanish.
+        first, stop = np.searchsorted(in_order.x, [low, x + b / 2], "right")
+        in_window = in_order.count_before[stop] - in_order.count_before[first]
+        return np.where(q == q.clip(*sample.bounds), in_window / (sample.size * b), 0)
 
     def _logpdf(self, q: Array) -> Array:
         return np.log(self._pdf(q))
-
-    def _fit_sample(self, sample: Sample) -> None:
-        self._size = sample.size
-        self._heaps, rest = (
-            split_heaps(sample) if isinstance(self.width, str) else (NO_HEAPS, sample)
-        )
-        self.width_ = chosen_width(self.width, WIDTH_RULES, rest)
-        self._place_kernels(rest, named_kernel("box", 1), np.array([[self.width_ / WIDTH_PER_SD]]))

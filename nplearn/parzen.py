@@ -1,18 +1,38 @@
 """Chapters 3 and 4: Parzen windows, in one dimension and in many."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from ._inputs import Array, one_of, positive_number, random_generator
+from ._inputs import Array, one_of, positive_number, random_generator, read_bandwidths, read_bounds
 from ._samples import Sample
-from ._solvers.bandwidth_matrix import bandwidth_factor, smallest_bandwidth
-from ._solvers.bootstrap import bootstrap_ratios
-from ._solvers.warp_search import chosen_warp, warped
-from ._sums import NO_HEAPS, KernelEstimate, checked_bounds, split_heaps
-from ._work import BLOCK, blockwise, log_sum_exp
+from ._solvers import best_warp, warped
+from ._work import progress, slices
+from .bandwidth_matrix import by_rule, smallest
+from .heaps import Heaps
+from .kernel_estimate import KernelEstimate
 from .kernels import named_kernel
-from .warp import NO_WARP
+from .warp import NO_WARP, ByColumn, Log, Warp
+
+RESAMPLES = 1000  # A 2.5% quantile's level then has a standard error of 0.5%.
+
+
+def parzen(x: float, x_t: Array, b: float) -> float:
+    """Return p̂(x) = Σₜ K((x − xᵗ) / b) / (N b), for the sample xᵗ and the Gaussian kernel K."""
+    N = len(x_t)
+    u = (x - x_t) / b
+    K = np.exp(-(u**2) / 2) / np.sqrt(2 * np.pi)
+    return K.sum() / (N * b)
+
+
+def multivariate_parzen(x: Array, x_t: Array, H: Array) -> float:
+    """Return p̂(x) for N rows xᵗ and a Gaussian kernel with the covariance H, such as b²I or b²S."""
+    N, d = x_t.shape
+    u_squared = np.array([(x - row) @ np.linalg.inv(H) @ (x - row) for row in x_t])
+    K = np.exp(-u_squared / 2) / (2 * np.pi) ** (d / 2)
+    return K.sum() / (N * np.sqrt(np.linalg.det(H)))
 
 
 class Parzen(KernelEstimate):
@@ -31,8 +51,9 @@ class Parzen(KernelEstimate):
         gives one b for each column, and a d × d matrix is H itself. A named rule gives a multiple
         of the sample covariance S: ``"scott"`` is SciPy's, ``"silverman"`` R's ``bw.nrd0``
         (SciPy's if d > 1), ``"sj"`` Sheather and Jones's (d = 1 only), and ``"cv"`` least-squares
-        cross-validation. ``"auto"`` is this package's own rule. It also chooses a warp, keeps a
-        heap's mass on its value if d = 1, and gives H the shape of the clusters if d > 1.
+        cross-validation. ``"auto"`` is this package's own rule. It also makes each heap a
+        point mass, chooses a warp, finds bounds at zero and at heaps, and gives H the shape of the
+        clusters if d > 1.
     kernel : str, default "gaussian"
         ``"gaussian"``, ``"box"`` or ``"epanechnikov"``; in one dimension also ``"triangular"``,
         ``"biweight"``, ``"triweight"``, ``"tricube"``, ``"cosine"`` or ``"exponential"``.
@@ -60,7 +81,8 @@ class Parzen(KernelEstimate):
     warp_ : function or None
         The warp T, if there is one.
     heaps_ : dict or None
-        Each heap's value and its share of the sample, if there are heaps.
+        Each heap's value and its share of the sample, if there are heaps. If d > 1, it maps each
+        column that has heaps to such a dict.
 
     Examples
     --------
@@ -89,65 +111,62 @@ class Parzen(KernelEstimate):
         self.adaptive = adaptive
         self.warp = warp
 
-    def _log_estimate(self, x: Array) -> Array:
-        """Return log p̂(x) = log(Σₜ K(u) / (N bᵈ)). In logarithms, far tails do not round to 0."""
-        N, log_b_d = self._size, np.log(self._L.diagonal()).sum()  # bᵈ is the determinant of L.
-        if self._fast.pays(x):
-            log_sum = self._kernel.log_peak + self._fast.log_total(x)
-        else:
-            log_sum = blockwise(self._plain_sum, x, BLOCK // self._centres.points.size + 1)
-        return log_sum - (np.log(N) + log_b_d)
-
-    def _plain_sum(self, x: Array) -> Array:
-        """Return log Σₜ K(u), where u = (x − xᵗ) / b. In more dimensions, the matrix L is b."""
-        K, d, sample = self._kernel, self.n_features_in_, self._centres
-        x, x_t = x.reshape(-1, 1, d), sample.points.reshape(-1, d)
-        u = np.linalg.norm((x - x_t) @ np.linalg.inv(self._L).T, axis=-1)
-        # Each observation has a count and a stretch, which are 1 unless the user asks for them.
-        stretch = 1 if self._centre_stretch is None else self._centre_stretch
-        log_K = K.log_peak + K.log_shape(u / stretch) - d * np.log(stretch)
-        return log_sum_exp(log_K + np.log(sample.counts))
-
-    def _logpdf(self, q: Array) -> Array:
-        """Return log(p̂(T(x)) T′(x)) within the bounds, with any heaps added."""
-        T, (low, high) = self._warp, self._support
-        if T == NO_WARP and (low, high) == (-np.inf, np.inf):
-            logs = self._log_estimate(q)
-        else:
-            z, logs = T(q), np.full(len(q), -np.inf)
-            inside = (np.isfinite(z) & (q >= low) & (q <= high)).reshape(len(q), -1).all(axis=1)
-            if inside.any():
-                logs[inside] = self._log_estimate(z[inside]) + T.log_slope(q[inside])
-        return np.logaddexp(logs, np.log(self._heaps.pdf(q))) if self._heaps else logs
-
     def _fit_sample(self, sample: Sample) -> None:
         kernel = named_kernel(self.kernel, sample.dimensions)
-        adaptive = one_of(self.adaptive, (False, True), "adaptive")
         automatic = isinstance(self.bandwidth, str) and self.bandwidth == "auto"
-        self._size = sample.size
-        self._support = sample.bounds = checked_bounds(self.bounds, sample)
-        self._heaps, rest = split_heaps(sample) if automatic else (NO_HEAPS, sample)
-        self._warp = chosen_warp(self.warp, automatic, rest)
-        z = warped(rest, self._warp)
-        L = bandwidth_factor(self.bandwidth, self.covariance, adaptive, z, self._columns)
-        self._place_kernels(z, kernel, L)
-        if adaptive:
-            self._place_kernels(z, kernel, L, self._abramson_stretch())
+        self._support = read_bounds(self.bounds, sample.extremes, sample.precision)
+        sample = sample.kept(self._support, find_heaps=automatic)
+
+        # 1. Set each column's heaps aside. 2. Choose the scale z = T(x), and the bandwidth on it.
+        rests = [Heaps.of(column).other_rows(column) for column in sample.marginals]
+        T = self._choose_warp(rests, automatic)
+        L = self._choose_bandwidth(sample, rests, T)
+        # 3. Put a kernel on each row. 4. If asked, widen the kernels where rows are few.
+        self._place_kernels(sample, kernel, L, T, automatic)
+        if one_of(self.adaptive, (False, True), "adaptive"):
+            least = smallest(self.bandwidth, rests, T) / np.hypot.reduce(L, axis=1)
+            self._windows = replace(self._windows, stretch=self._stretch().clip(least.max()))
 
         if sample.dimensions == 1:
             self.bandwidth_ = float(L[0, 0])
         with np.errstate(over="ignore"):
             self.bandwidth_matrix_ = L @ L.T
-        self.warp_ = None if self._warp == NO_WARP else self._warp
-        self.heaps_ = self._heaps.by_value() or None
+        self.warp_ = None if self._windows.T == NO_WARP else self._windows.T
+        names = self._columns if len(self._columns) == len(L) else range(len(L))
+        by_column = {j: heaps for j, heaps in zip(names, self._by_value(), strict=True) if heaps}
+        self.heaps_ = (self._heaps.by_value() if len(L) == 1 else by_column) or None
 
-    def _abramson_stretch(self) -> Array:
-        """Return λᵗ = √(g / p̃(xᵗ)), where the pilot p̃ is the estimate as it stands."""
+    def _choose_warp(self, columns: list[Sample], automatic: bool) -> Warp:
+        warps = [NO_WARP]
+        if one_of(self.warp, ("auto", "log", None), "warp") == "auto" and automatic:
+            warps = [best_warp(column) for column in columns]
+        elif self.warp == "log":
+            if (lowest := min(column.extremes.min() for column in columns)) <= 0:
+                raise ValueError(
+                    f'warp="log" needs positive values, but x goes down to {lowest:g}. Leave warp '
+                    'and bandwidth at "auto", which allows zeros and negative values.'
+                )
+            warps = [Log()] * len(columns)
+        return warps[0] if len(warps) == 1 or set(warps) == {NO_WARP} else ByColumn(tuple(warps))
+
+    def _choose_bandwidth(self, sample: Sample, rests: list[Sample], T: Warp) -> Array:
+        """Return the matrix L for which H = L Lᵀ. In one dimension, it holds just b."""
+        one_of(self.covariance, (None, "sample"), "covariance")
+        if isinstance(self.bandwidth, str):
+            return by_rule(self.bandwidth, sample, rests, T, self.adaptive)
+        if not pd.api.types.is_list_like(self.bandwidth):
+            b = positive_number(self.bandwidth, "bandwidth")
+            return b * (warped(sample, T).cholesky if self.covariance else np.eye(len(rests)))
+        if self.covariance:
+            raise ValueError('covariance="sample" scales one number. Pass one as the bandwidth.')
+        return read_bandwidths(self.bandwidth, self._columns, sample.dimensions)
+
+    def _stretch(self) -> Array:
+        """Return Abramson's λᵗ = √(g / p̃(xᵗ)), where the pilot p̃ is the estimate as it stands."""
         with np.errstate(divide="ignore", over="ignore"):
-            log_pilot = self._log_estimate(self._z.points)
-        log_g = np.average(log_pilot, weights=self._z.counts)
-        least = smallest_bandwidth(self.bandwidth, self._z) / self._sds
-        return np.maximum(np.exp((log_g - log_pilot) / 2), least.max())
+            log_pilot = self._windows.log_pilot()
+        log_g = np.average(log_pilot, weights=self._windows.sample.counts)
+        return np.exp((log_g - log_pilot) / 2)
 
     def band(self, q: Any, level: float = 0.95, seed: Any = 0) -> tuple[Any, Any]:
         """Return ``(low, high)``, a pointwise bootstrap band for the estimate at `q`.
@@ -166,11 +185,17 @@ class Parzen(KernelEstimate):
         if positive_number(level, "level") >= 1:
             raise ValueError(f"level is {level}. Pass a number between 0 and 1, such as 0.95.")
 
-        first_seed = int(random_generator(seed).integers(2**62))
+        first_seed = random_generator(seed).integers(2**62)
 
         def limits(points: Array) -> Array:
-            levels = [(1 - level) / 2, (1 + level) / 2]
-            return self._pdf(points) * bootstrap_ratios(self, points, levels, first_seed)
+            rng, estimates = np.random.default_rng(first_seed), []
+            for _ in progress(range(RESAMPLES), RESAMPLES, "Resampling"):
+                heaps, windows = self._heaps.redrawn(self._size, rng), self._windows.redrawn(rng)
+                estimates.append(heaps.pdf(points, windows.pdf))
+            return np.quantile(estimates, [(1 - level) / 2, (1 + level) / 2], axis=0)
 
-        low, high = self._evaluate(limits, q, at_infinity=0, outputs=(2,))
+        def in_blocks(points: Array) -> Array:  # Of 80 MB of estimates at most.
+            return np.hstack([limits(points[block]) for block in slices(len(points), 10_000)])
+
+        low, high = self._evaluate(in_blocks, q, (np.zeros((2, 1)), np.zeros((2, 1))))
         return low, high

@@ -61,6 +61,39 @@ class Asinh(Warp):
 
 
 @dataclass(frozen=True)
+class Bounded(Warp):
+    """Another warp z, and then one that sends the bounds to ±∞ and bends only within about s.
+
+    At the distance a·s from a bound, z moves outwards by −s ln(1 − e⁻ᵃ).
+    """
+
+    warp: Warp
+    low: float
+    high: float
+    s: float
+
+    def __call__(self, x: Array) -> Array:
+        with np.errstate(divide="ignore"):
+            down, up = np.log(-np.expm1(-self._distances(x)))
+        return self.warp(x) + self.s * (down - up)
+
+    def inverse(self, z: Array) -> Array:
+        low, high = self.warp(np.array([self.low, self.high]))
+        up, down = np.logaddexp(0, np.array([low - z, z - high]) / self.s)
+        return self.warp.inverse(z + self.s * (up - down)).clip(self.low, self.high)
+
+    def log_slope(self, x: Array) -> Array:
+        with np.errstate(divide="ignore", over="ignore"):
+            return self.warp.log_slope(x) + np.log1p(np.sum(1 / np.expm1(self._distances(x)), 0))
+
+    def _distances(self, x: Array) -> Array:
+        """Return a for both bounds. It is 0 beyond a bound, and a value on one is just inside."""
+        z, (low, high) = self.warp(x), self.warp(np.array([self.low, self.high]))
+        a = np.array([z - low, high - z]) / self.s
+        return np.where(a == 0, 0.01, a.clip(0))
+
+
+@dataclass(frozen=True)
 class ByColumn(Warp):
     """One warp for each column. T′ is then the product of their slopes."""
 

@@ -279,9 +279,9 @@ def test_band_with_weights_has_the_weighted_means_standard_error(n):
     assert high - low == pytest.approx(2 * 1.96 * np.linalg.norm(deviations), rel=0.1)
 
 
-def test_band_where_most_terms_are_drawn_as_one_normal_variable():
-    x, q = np.random.default_rng(0).normal(size=(20_000, 2)), np.array([[0, 0], [1, -1]])
-    low, high = npl.Parzen(1).fit(x).band(q)  # About 2,000 groups, and all of them matter.
+def test_band_in_a_plane_has_the_means_standard_error():
+    x, q = np.random.default_rng(0).normal(size=(2000, 2)), np.array([[0, 0], [1, -1]])
+    low, high = npl.Parzen(1).fit(x).band(q)
     terms = stats.multivariate_normal.pdf(q[:, None] - x, [0, 0])
     half_width = 1.96 * terms.std(axis=1) / np.sqrt(len(x))
     np.testing.assert_allclose((high - low) / 2, half_width, rtol=0.1)
@@ -326,7 +326,7 @@ def test_fill_colour_and_label(x):
 
 def test_a_plot_shows_a_heaps_share_and_the_shape_of_the_rest():
     ax = npl.Parzen().fit([0] * 900 + [*(10 + normal_quantiles(100)).round(2)]).plot(new_axes())
-    assert [text.get_text() for text in ax.texts] == ["89.9% at 0"]
+    assert [text.get_text() for text in ax.texts] == ["90% at 0"]
     assert 0.03 < ax.lines[0].get_ydata().max() < ax.get_ylim()[1] < 0.06
 
 

@@ -25,18 +25,6 @@ def rng():
     return np.random.default_rng(0)
 
 
-@pytest.fixture(autouse=True)
-def large_jobs_take_a_fast_path(monkeypatch):
-    """Otherwise these tests could compare one plain sum with another."""
-    real = npl.Parzen._log_estimate
-
-    def checked(self, x):
-        assert self._fast.pays(x) or x.size * len(self._centres.points) <= 20_000
-        return real(self, x)
-
-    monkeypatch.setattr(npl.Parzen, "_log_estimate", checked)
-
-
 def queries(x, rng, n=300):
     spread = rng.choice([0.01, 0.3, 3, 300], size=(n, 1)[: x.ndim])
     return rng.choice(x, n) + spread * rng.normal(size=(n, *x.shape[1:]))

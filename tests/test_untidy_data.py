@@ -122,9 +122,7 @@ def test_a_value_typed_on_a_bound_is_inside(x):
 
 def test_cross_validation_leaves_out_a_value_with_its_mirror_image():
     x, b = np.array([0.02, 0.5, 0.93, 1.7, 3.1]), 0.3
-    sample = Sample(x)
-    sample.bounds = (0, np.inf)
-    validation = CrossValidation(sample)
+    validation = CrossValidation(Sample(x, bounds=(0, np.inf)))
 
     def kernels(b):
         return stats.norm.pdf(x[:, None], x, b) + stats.norm.pdf(x[:, None], -x, b)

@@ -1,1 +1,8 @@
-"""Grids and plots. Each file is imported by its name, so that Matplotlib loads only to draw."""
+"""Grids and plots.
+
+The rest of the package imports from here. Only `plotting` and `votes` are imported by name, when a
+plot is first drawn, because they load Matplotlib.
+"""
+
+# ruff: noqa: F401
+from .axes import Grid, few_rows, on_mesh, refined_axis, spanning_points

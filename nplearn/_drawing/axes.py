@@ -7,6 +7,7 @@ import numpy as np
 
 from .._inputs import Array
 
+Grid = tuple[tuple[Array, ...], Array]  # The axes, and the values on their mesh.
 ROUNDS = 24  # Each quarters the worst intervals, so even a gap of 1e12 widths gets resolved.
 
 
@@ -31,6 +32,12 @@ def refined_axis(landmarks: Array, pdf: Callable[[Array], Array], size: int) -> 
                 places = np.searchsorted(axis, new)
                 axis, values = np.insert(axis, places, new), np.insert(values, places, pdf(new))
     return axis
+
+
+def on_mesh(pdf: Callable[[Array], Array], *axes: Array) -> Grid:
+    """Return the axes, and the density at every combination of their points."""
+    mesh = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1)
+    return axes, pdf(mesh.reshape(-1, 2) if len(axes) == 2 else axes[0]).reshape(mesh.shape[:-1])
 
 
 def few_rows(x: Array) -> Array:

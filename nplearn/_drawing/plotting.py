@@ -3,7 +3,7 @@
 Its sizes and margins were chosen by eye.
 """
 
-from typing import Any
+from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
 import matplotlib.pyplot as plt
@@ -16,51 +16,44 @@ from matplotlib.lines import Line2D
 
 from .._inputs import Array, as_numbers
 
+FEWEST_POINTS = 20  # Of the 4,000 typical ones. A part with under 0.5% of the mass is not drawn.
 CUT = " (far values not shown)"
 # For each axis: the limits that we last set, the range of the bulks, and that of the whole curves.
 _VIEWS: WeakKeyDictionary[Any, tuple[Any, Array, Array]] = WeakKeyDictionary()
 
 
-def draw_curve(
-    axes: tuple[Array, ...],
-    values: Array,
-    typical: Array,
-    names: list[Any],
-    heaps: dict[float, float],
-    ax: Axes | None,
-    fill: bool,
-    style: dict[str, Any],
-) -> Axes:
+class Picture(NamedTuple):
+    """A grid, points spread as the mass is, and each column's name and heaps."""
+
+    axes: tuple[Array, ...]
+    values: Array
+    typical: Array
+    names: list[Any]
+    heaps: list[dict[float, float]]
+
+
+def draw_curve(picture: Picture, ax: Axes | None, fill: bool, style: dict[str, Any]) -> Axes:
     """Draw a curve, and a dashed line at each heap."""
-    ax, (x,) = ax or plt.gca(), axes
+    (x,), values, typical, names, (heaps,) = picture
+    ax = ax or plt.gca()
     ours = [_is_ours(ax, i) for i in range(2)]
-    (curve,) = ax.plot(x, values, **style)
-    colour = curve.get_color()
-    peak = values[np.isfinite(values)].max()
-    headroom = 0.15 * min(len(heaps), 3)  # For their labels.
-    ax.update_datalim([(x[0], 0), (x[0], peak * (1 + headroom))])
+    shown = slice(None if values.any() else 0)  # Heaps alone have no curve.
+    (curve,) = ax.plot(x[shown], values[shown], **style)
+    colour, peak = curve.get_color(), values[np.isfinite(values)].max()
     if fill:
         ax.fill_between(x, values, color=colour, alpha=0.25, linewidth=0)
+    ax.update_datalim([(typical[0], 0)])
+    # Beside a curve, the heaps' heights are only in proportion to their shares.
     for value, share in heaps.items():
-        ax.axvline(value, color=colour, linestyle="--", linewidth=1)
-        if share < 0.01:  # Too many labels would hide the curve.
-            continue
-        side = 1 if value <= np.median(typical) else -1
-        ax.annotate(
-            f"{100 * share:.3g}% at {value:g}",
-            (value, 0.95 - 0.08 * (len(ax.texts) % 8)),
-            xycoords=("data", "axes fraction"),
-            xytext=(4 * side, 0),
-            textcoords="offset points",
-            ha="left" if side > 0 else "right",
-            va="top",
-            annotation_clip=True,
-            color=colour,
-        )
-    _label(ax, "x" if names[0] is None else names[0], "density")
+        height = 1.2 * peak * share / max(heaps.values()) if peak else share
+        ax.plot([value] * 2, [0, height], "o--", color=colour, markevery=[1], markersize=4)
+        ax.update_datalim([(value, 1.1 * height)])
+        if value in _largest(heaps):
+            _write(ax, _heap_label(heaps, value), (value, 1.03 * height), colour, va="bottom")
+    _label(ax, "x" if names[0] is None else names[0], "density" if peak else "probability")
     if ours[0]:
-        _limit_view(ax, 0, _bulk(typical), x[[0, -1]])
-    if ours[1]:
+        _limit_view(ax, 0, _bulk(typical), _span(x, heaps))
+    if ours[1] and not heaps:
         # A narrow peak is cut off if it would press half of the mass into a tenth of the height.
         middle = np.median(np.interp(typical, x, values))
         top = 4 * middle if peak > 10 * middle else peak
@@ -69,28 +62,41 @@ def draw_curve(
 
 
 def draw_contours(
-    axes: tuple[Array, ...],
-    values: Array,
-    typical: Array,
-    names: list[Any],
-    shares: Any,
-    ax: Axes | None,
-    fill: bool,
-    style: dict[str, Any],
+    picture: Picture, shares: Any, ax: Axes | None, fill: bool, style: dict[str, Any]
 ) -> Axes:
     """Draw the contours of the highest density regions (Hyndman, 1996) that hold these shares."""
+    axes, values, typical, names, heaps = picture
     shares = np.unique(as_numbers(shares, "shares"))[::-1]
     if not len(shares) or not np.all((shares > 0) & (shares < 1)):
         raise ValueError("shares must lie between 0 and 1. Pass, for example, [0.5, 0.95].")
     ax, style = ax or plt.gca(), normalize_kwargs(style, Line2D)
     style |= {f"{name}s": style.pop(name) for name in ("linewidth", "linestyle") if name in style}
     ours = [_is_ours(ax, i) for i in range(2)]
+    # An empty line takes the next colour, and stands for the contours in a legend.
+    (entry,) = ax.plot([], [], color=style.pop("color", None), label=style.pop("label", None))
+    on_heap = np.column_stack([np.isin(x, list(h)) for x, h in zip(typical.T, heaps, strict=True)])
+    if len(free := typical[~on_heap.any(axis=1)]) >= FEWEST_POINTS:
+        _draw_levels(ax, axes, values, free, shares, entry.get_color(), fill, style)
+    _draw_heaps(ax, picture, on_heap, entry.get_color())
+    _label(ax, *(names if len(names) == 2 else ["x₁", "x₂"]))
+    for i in np.flatnonzero(ours).tolist():
+        _limit_view(ax, i, _bulk(typical[:, i]), _span(axes[i], heaps[i]))
+    return ax
+
+
+def _draw_levels(
+    ax: Axes,
+    axes: tuple[Array, ...],
+    values: Array,
+    typical: Array,
+    shares: Array,
+    colour: Any,
+    fill: bool,
+    style: dict[str, Any],
+) -> None:
     values = np.minimum(values, values[np.isfinite(values)].max())
     heights = scipy.interpolate.interpn(axes, values, typical, bounds_error=False, fill_value=0)
     levels, kept = np.unique(np.quantile(heights, 1 - shares), return_index=True)
-    # An empty line takes the next colour, and stands for the contours in a legend.
-    (entry,) = ax.plot([], [], color=style.pop("color", None), label=style.pop("label", None))
-    colour = entry.get_color()
     colours = {} if {"cmap", "colors"} & set(style) else {"colors": [colour]}
     contours = ax.contour(
         *axes, values.T, **{"levels": levels, "linewidths": 1, **colours, **style}
@@ -99,21 +105,48 @@ def draw_contours(
         bands = [*contours.levels, np.inf]
         shades = [to_rgba(colour, alpha) for alpha in np.linspace(0.1, 0.6, len(bands) - 1)]
         ax.contourf(*axes, values.T, levels=bands, colors=shades)
-    _label(ax, *(names if len(names) == 2 else ["x₁", "x₂"]))
-    for i in np.flatnonzero(ours).tolist():
-        _limit_view(ax, i, _bulk(typical[:, i]), axes[i][[0, -1]])
     if "levels" not in style:
         # Each level is labelled once, on its longest line, each on another side.
         lines = [max(segments, key=len) for segments in contours.allsegs]
         for turn, (line, share) in enumerate(zip(lines, shares[kept], strict=True)):
             if len(line):
                 spot = line[(line[:, 1 - turn % 2] * (1 if turn % 4 < 2 else -1)).argmax()]
-                box = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
-                text = f"{100 * share:g}%"
-                ax.annotate(
-                    text, spot, color=colour, size="small", ha="center", va="center", bbox=box
-                )
-    return ax
+                _write(ax, f"{100 * share:g}%", spot, colour, va="center")
+
+
+def _draw_heaps(ax: Axes, picture: Picture, on_heap: Array, colour: Any) -> None:
+    """Draw a dot where two heaps meet, and a bar along a heap: thin for 95%, and thick for half."""
+    typical = picture.typical
+    if (both := on_heap.all(axis=1)).any():
+        spots, counts = np.unique(typical[both], axis=0, return_counts=True)
+        ax.scatter(*spots.T, s=1500 * counts / len(typical), color=colour, alpha=0.6, linewidth=0)
+    for i, heaps in enumerate(picture.heaps):
+        ax.use_sticky_edges &= not heaps  # Otherwise a heap on a bound would hide behind the frame.
+        for value in heaps:
+            if (rows := (typical[:, i] == value) & ~both).sum() >= FEWEST_POINTS:
+                thin, thick = np.quantile(typical[rows], [[0.025, 0.975], [0.25, 0.75]], axis=0)
+                ax.plot(*thin.T, color=colour, linewidth=1)
+                ax.plot(*thick.T, color=colour, linewidth=4, solid_capstyle="butt")
+                if value in _largest(heaps):
+                    _write(ax, _heap_label(heaps, value), thin[1], colour, va="bottom")
+
+
+def _largest(heaps: dict[float, float]) -> list[float]:
+    """Return the three largest heaps. More labels would hide the picture."""
+    return sorted(heaps, key=heaps.__getitem__)[-3:]
+
+
+def _heap_label(heaps: dict[float, float], value: float) -> str:
+    return f"{100 * heaps[value]:.3g}% at {value:g}"
+
+
+def _write(ax: Axes, text: str, spot: Any, colour: Any, va: str) -> None:
+    box = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
+    ax.annotate(text, spot, color=colour, size="small", ha="center", va=va, bbox=box)
+
+
+def _span(axis: Array, heaps: dict[float, float]) -> Array:
+    return np.sort([axis[0], axis[-1], *heaps])[[0, -1]]
 
 
 def literal(text: Any) -> str:

@@ -19,7 +19,9 @@ from .checks import (
     whole_number,
 )
 from .classes import Classes, present, read_classes, read_labels, varies
-from .rounding import DOUBLE_PRECISION, edge_slack, is_single, precision_of
+from .points import evaluate, in_fitted_order
+from .rounding import DOUBLE_PRECISION, as_typed, edge_slack, is_single, precision_of
+from .settings import read_bandwidths, read_bounds
 from .tables import (
     Cells,
     as_index,

@@ -4,6 +4,6 @@ The rest of the package imports from here, and not from the files inside.
 """
 
 # ruff: noqa: F401
-from .column import Column
-from .sample import Sample, counted, kish_size, whitened
-from .ties import distinct_rows, run_starts
+from .column import FLOAT_ERROR, Column
+from .sample import UNBOUNDED, Sample, counted, kish_size, whitened
+from .ties import distinct_rows, run_starts, tally

@@ -9,7 +9,7 @@ from typing import Self
 import numpy as np
 
 from .._inputs import Array, differ
-from .ties import run_starts, running_count, tally
+from .ties import run_starts, tally
 
 # A gap under this share of a value comes from arithmetic, as in 1000.3 − 1000. It leaves room for
 # losing 7 of a float's 16 digits.
@@ -17,26 +17,26 @@ FLOAT_ERROR = 1e-9
 # The square root of a Poisson count has the standard deviation 1/2, whatever its mean. So the
 # square roots of two counts with the same mean differ by less than this, 19 times in 20.
 NOISE = 1.96 * np.sqrt(1 / 2)
-# A heap begins at 3 times the count near it, and is whole at 4. A rounded normal density has so
-# sharp a peak only if its standard deviation is under 0.6 of a step, too little to show a shape.
-HEAP_RATIOS = np.array([3, 4])
+# A scale from 0 to 10, or the months. No more values than this, each often repeated, are levels.
+MOST_LEVELS = 12
+# A normal density puts this share on one rounded value if its standard deviation is two steps.
+COARSE = 1 / 5
 
 
 class Column:
     """Sorted distinct `values`, and the `counts` of each. Everything else is found on demand.
 
-    Values that differ only by floating-point error are one value here.
+    If the counts are weights, `rows` says how many rows have each value. Values that differ only by
+    floating-point error are one value here.
     """
 
-    def __init__(self, values: Array, counts: Array) -> None:
-        quarter = len(values) // 4
-        # The interquartile range of the distinct values, which no heap can move.
-        self._spread = values[-1 - quarter] - values[quarter]
-        errors = _error_gaps(values, self._spread)
+    def __init__(self, values: Array, counts: Array, rows: Array | None = None) -> None:
+        rows, errors = counts if rows is None else rows, _error_gaps(values)
         if len(errors) > len(values) // 1000:  # Fewer are chance, and change nothing.
             starts = np.delete(np.arange(len(values)), errors + 1)
-            values, counts = values[starts], np.add.reduceat(counts, starts)
-        self.values, self.counts = values, counts
+            values = values[starts]
+            counts, rows = np.add.reduceat(counts, starts), np.add.reduceat(rows, starts)
+        self.values, self.counts, self.rows = values, counts, rows
 
     @classmethod
     def of(cls, x: Array) -> Self:
@@ -47,40 +47,64 @@ class Column:
         """Return the place in `values` of each of the column's own observations."""
         return np.searchsorted(self.values, x, "right") - 1
 
+    @property
+    def is_discrete(self) -> bool:
+        """Whether the column has fewer values than a histogram would have bins, and few in all."""
+        return len(self.values) <= min(np.sqrt(self.rows.sum()), MOST_LEVELS)
+
     @cached_property
     def heaps(self) -> Array:
-        """How much of each count is a heap on one value, such as 0 for "none" or a code −999.
+        """Which values are point masses: those that no smooth curve could account for.
 
-        A heap is far above the second largest count near it, so two heaps can stand side by side,
-        and a row of round numbers has none. A count that rises past that limit becomes a heap
-        gradually, and at least one observation always stays outside it.
+        Such a value stands out from its neighbours, or holds a large share of the rows that no
+        taller value holds. In a discrete column, every value is one.
         """
-        heaps = np.zeros(len(self.values))
-        (tall,) = np.nonzero(self.counts > _most_by_chance(HEAP_RATIOS[0]))
-        if not len(tall):
-            return heaps
-        # Only the two tallest in each stretch of one spread can be heaps.
-        stretch = (self.values[tall] - self.values[len(heaps) // 2]) // (self._spread or 1)
-        for rows in np.split(tall, run_starts(stretch)[1:]):
-            for i in rows[np.argsort(self.counts[rows])[-2:]]:
-                first = np.searchsorted(self.values, self.values[i] - self._spread)
-                stop = np.searchsorted(self.values, self.values[i] + self._spread, "right")
-                others = np.append(np.delete(self.counts[first:stop], i - first), [1, 1])
-                count, rival = self.counts[i], np.partition(others, -2)[-2]
-                heaps[i] = np.interp(
-                    count, _most_by_chance(HEAP_RATIOS * rival), [0, count - rival]
-                )
-        return heaps
+        heaps = (self._excess > 0) | self.is_discrete
+        tall = np.sort(self.rows[self.rows > _most_by_chance(1)])[::-1]
+        remaining = self.rows.sum() - np.cumsum(tall) + tall
+        coarse = tall[np.logical_and.accumulate(tall > _most_by_chance(COARSE * remaining))]
+        return heaps | (self.rows >= coarse.min()) if len(coarse) else heaps
 
     @cached_property
     def rest(self) -> Array:
-        """The counts without the heaps."""
-        return self.counts - self.heaps if self.heaps.any() else self.counts
+        """The counts, with each value that stands out cut down to the height of its neighbours."""
+        return self.counts * (1 - self._excess) if self._excess.any() else self.counts
+
+    @cached_property
+    def _excess(self) -> Array:
+        """The share of a count above its four neighbours' geometric mean, if it stands out."""
+        excess = np.zeros(len(self.values))
+        if self._is_tied:
+            # Smoothing √N rows moves the cdf by 1 / (2√N), its standard error at the median.
+            # At an end, less is enough: there a tall value is a cap, or a code such as −999.
+            ends = [0, len(self.values) - 1]
+            tall = np.union1d(np.flatnonzero(self.rows > np.sqrt(self.rows.sum())), ends)
+            ratio = np.where(np.isin(tall, ends), 1, 2)
+            beside = np.pad(self.rows, 2, "reflect")[tall[:, None] + [0, 1, 3, 4]]
+            count, usual = self.rows[tall], np.exp(np.log(beside).mean(axis=1))
+            excess[tall] = (count > _most_by_chance(ratio * usual)) * (1 - usual / count)
+        return excess
 
     @cached_property
     def step(self) -> float:
         """The rounding step: nearly all values are a whole number of steps apart. 0 if none is."""
-        return _common_step(self._gaps)
+        return self.converted[1] if self.converted else _common_step(self._gaps)
+
+    @cached_property
+    def converted(self) -> tuple[float, float] | None:
+        """The start and size of even steps that a second, finer rounding has blurred, if any.
+
+        Whole inches, written in whole centimetres, are 2 or 3 apart: their step is 2.54.
+        """
+        if self.is_discrete or not self._is_tied or len(self.values) < 3:
+            return None
+        gaps, common = self._gaps[25:-25], self.values[self.rows >= np.median(self.rows)]
+        if not FLOAT_ERROR < (blur := np.ptp(gaps)) / gaps.mean() < 2 / 3:
+            return None
+        steps = np.cumsum(np.rint(np.diff(common, prepend=common[0]) / gaps.mean()))
+        step, start = np.polyfit(steps, common, 1)
+        # Rounding errors span one fine step. The fitted line adds a little of its own.
+        return (start, step) if np.ptp(common - step * steps) < 1.25 * blur else None
 
     @cached_property
     def round_step(self) -> float:
@@ -94,7 +118,8 @@ class Column:
 
         The column shows nothing finer. It is 0 only if there is a single value.
         """
-        return _middle(self._round_gaps) if len(self.values) > 1 else 0.0
+        gap = _middle(self._round_gaps) if len(self.values) > 1 else 0.0
+        return round(gap / self.step) * self.step if self.step else gap
 
     @cached_property
     def resolution(self) -> float:
@@ -103,7 +128,6 @@ class Column:
 
     @property
     def shows_rounding(self) -> bool:
-        """Whether the values are enough to tell a heap's interval. Two gaps can fit any step."""
         return len(self.values) > 3
 
     @cached_property
@@ -128,11 +152,15 @@ class Column:
 
     @cached_property
     def _ends(self) -> Array:
-        return running_count(self.rest)
+        return np.cumsum(self.rest)
 
     @cached_property
     def quartiles(self) -> Array:
         return self.quantiles(np.array([0.25, 0.5, 0.75]))
+
+    @property
+    def _is_tied(self) -> bool:
+        return bool(self.counts.max() > _most_by_chance(1))
 
     @cached_property
     def _gaps(self) -> Array:
@@ -145,22 +173,24 @@ class Column:
         Of 10s and 5s, say, the coarser counts only if none of its steps holds a third of the
         column, or if nearly all values lie on it. Otherwise it is shape, and not rounding.
         """
-        if len(self.values) < 3 or self.counts.max() <= _most_by_chance(1):
+        if len(self.values) < 3 or not self._is_tied:
             return self._gaps
-        left, right = (np.maximum.accumulate(self.rest[::way])[::way] for way in (1, -1))
-        before = np.append(0, running_count(self.counts))
+        left, right = (np.maximum.accumulate(self.counts[::way])[::way] for way in (1, -1))
+        before = np.append(0, np.cumsum(self.counts))
         for ratio in (1, 2, 4):
-            kept = np.minimum(left, right) <= _most_by_chance(ratio * self.rest)
-            gaps = _typical_gaps(self.values[kept], self.rest[kept])
+            kept = np.minimum(left, right) <= _most_by_chance(ratio * self.counts)
+            gaps = _typical_gaps(self.values[kept], self.counts[kept])
             stops = np.searchsorted(self.values, self.values + _middle(gaps) * (1 - FLOAT_ERROR))
-            strays = self.rest[~kept].sum() < 0.05 * self._ends[-1]
+            strays = self.counts[~kept].sum() < 0.05 * before[-1]
             if strays or (before[stops] - before[:-1]).max() < before[-1] / 3:
                 return gaps
         return self._gaps
 
 
-def _error_gaps(values: Array, spread: float) -> Array:
+def _error_gaps(values: Array) -> Array:
     """Return the gaps within each run of values that are one number but for arithmetic."""
+    quarter = len(values) // 4
+    spread = values[-1 - quarter] - values[quarter]  # Of the distinct values: no heap can move it.
     last_bits = 2 * np.spacing(max(-values[0], values[-1]))
     (close,) = np.nonzero(np.diff(values) <= max(FLOAT_ERROR * spread, last_bits))
     if not len(close):
@@ -182,7 +212,7 @@ def _typical_gaps(values: Array, counts: Array) -> Array:
     """Return 500 sorted gaps. A gap is picked as often as the rarer value beside it occurs."""
     if len(values) < 2:
         return np.empty(0)
-    ends = running_count(np.minimum(counts[:-1], counts[1:]) if counts.strides[0] else counts[1:])
+    ends = np.cumsum(np.minimum(counts[:-1], counts[1:]))
     picked = np.searchsorted(ends, np.arange(0.5, 500) / 500 * ends[-1])
     return np.sort(values[picked + 1] - values[picked])
 

@@ -1,5 +1,6 @@
 """A sample whose rows may carry counts or weights, and the summaries that width rules need."""
 
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -7,39 +8,40 @@ import numpy as np
 
 from .._inputs import DOUBLE_PRECISION, Array, as_sample, require_spread
 from .column import Column
-from .ties import distinct_rows, running_count, tally
+from .ties import distinct_rows, tally
+
+UNBOUNDED = (-np.inf, np.inf)
 
 
+@dataclass(frozen=True, eq=False)
 class Sample:
     """Points xᵗ, shaped (N,) or (N, d), each counted cᵗ times. `size` is Σ cᵗ.
 
     Weights are scaled to sum to the effective sample size (Σw)² / Σw², and then act as counts.
     """
 
-    def __init__(
-        self,
-        points: Array,
-        counts: Array | None = None,
-        bounds: tuple[float, float] = (-np.inf, np.inf),
-        precision: float = DOUBLE_PRECISION,
-        continuous: bool = False,
-    ) -> None:
-        self.points, self._counts = points, counts
-        self.has_counts = counts is not None
-        self.size = float(len(points) if counts is None else counts.sum())
-        self.dimensions = 1 if points.ndim == 1 else points.shape[1]
-        self.continuous = continuous  # Whether its heaps have been taken out already.
-        self.weighted = False  # Whether the counts came from weights.
-        self.bounds = bounds  # Limits that no value can pass.
-        self.precision = precision  # Of the type in which the user stored the points.
+    points: Array
+    given_counts: Array | None = None  # None if each row counts once.
+    bounds: tuple[float, float] = UNBOUNDED  # Limits that no value can pass.
+    precision: float = DOUBLE_PRECISION  # Of the type in which the user stored the points.
+    weighted: bool = False  # Whether the counts came from weights.
+    continuous: bool = False  # Whether the heaps have been taken out already.
+
+    @cached_property
+    def counts(self) -> Array:
+        return np.ones(len(self.points)) if self.given_counts is None else self.given_counts
+
+    @cached_property
+    def size(self) -> float:
+        return float(len(self.points) if self.given_counts is None else self.counts.sum())
 
     @property
-    def counts(self) -> Array:
-        return np.broadcast_to(1.0, len(self.points)) if self._counts is None else self._counts
+    def dimensions(self) -> int:
+        return 1 if self.points.ndim == 1 else self.points.shape[1]
 
     def counts_of(self, rows: slice | Array) -> Any:
         """Return some rows' counts, or just 1 if all are, which NumPy tallies faster."""
-        return 1 if self._counts is None else self._counts[rows]
+        return 1 if self.given_counts is None else self.counts[rows]
 
     @property
     def columns(self) -> Array:
@@ -57,10 +59,10 @@ class Sample:
     @cached_property
     def distinct(self) -> tuple[Array, Array]:
         """The sorted distinct values of a one-dimensional sample, and the count of each."""
-        if self._counts is None:
+        if self.given_counts is None:
             return tally(np.sort(self.points), self.counts)
         order = np.argsort(self.points)
-        return tally(self.points[order], self._counts[order])
+        return tally(self.points[order], self.counts[order])
 
     @property
     def marginals(self) -> list["Sample"]:
@@ -69,16 +71,14 @@ class Sample:
 
     @cached_property
     def _marginals(self) -> list["Sample"]:
-        return [self.moved(column) for column in self.columns]
+        kept = self.given_counts, self.bounds, self.precision, self.weighted, self.continuous
+        return [Sample(x, *kept) for x in self.columns]
 
     @cached_property
     def description(self) -> Column:
         """The rounding, heaps and scale of a one-dimensional sample."""
-        column = Column(*self.distinct)
-        if self.weighted:  # Only many rows make a heap, and not one heavy row.
-            rows = Column.of(self.points)
-            column.heaps = column.counts * rows.heaps / rows.counts
-        return column
+        rows = tally(np.sort(self.points))[1] if self.weighted else None
+        return Column(*self.distinct, rows)
 
     @cached_property
     def spacings(self) -> Array:
@@ -103,8 +103,9 @@ class Sample:
             return n
 
         def pairs(distance: float) -> float:
-            other = np.searchsorted(x[:-1], x + distance - min(column.resolution / 2, step / 10))
-            return (counts * counts[other]) @ (abs(x[other] - x - distance) < step / 10)
+            slack = column.step / 2 or min(column.resolution / 2, step / 10)
+            other = np.searchsorted(x[:-1], x + distance - slack)
+            return (counts * counts[other]) @ (abs(x[other] - x - distance) < max(slack, step / 10))
 
         # A normal density's pairs fall off as exp(−c distance²), which leads back to distance 0.
         one, two = pairs(step), pairs(2 * step)
@@ -115,8 +116,8 @@ class Sample:
         """The sample covariance S, with divisor N − 1, as a (d, d) array."""
         self.require_squares()
         deviations = self.columns - self.columns[:, :1]
-        deviations -= np.average(deviations, axis=1, weights=self._counts, keepdims=True)
-        weighted = deviations if self._counts is None else deviations * self._counts
+        deviations -= np.average(deviations, axis=1, weights=self.given_counts, keepdims=True)
+        weighted = deviations if self.given_counts is None else deviations * self.counts
         return np.einsum("it,jt->ij", weighted, deviations) / (self.size - 1)
 
     @cached_property
@@ -142,7 +143,7 @@ class Sample:
     def iqr(self) -> float:
         """The interquartile range: NumPy's and R's, extended to fractional counts."""
         x, counts = self.distinct
-        ends = running_count(counts)
+        ends = np.cumsum(counts)
         bases, excesses = [], []  # Kept apart, so that a large offset costs no digits.
         for rank in (self.size - 1) * np.array([0.25, 0.75]):
             # A quartile is the mean of the sorted values between this rank and the next.
@@ -170,7 +171,7 @@ class Sample:
     def quantiles(self, count: int) -> Array:
         """Return `count` values at evenly spaced ranks, from the smallest to the largest."""
         x, counts = self.distinct
-        return x[np.searchsorted(running_count(counts)[:-1], np.linspace(0, self.size, count))]
+        return x[np.searchsorted(np.cumsum(counts)[:-1], np.linspace(0, self.size, count))]
 
     def thinned(self, size: int) -> "Sample":
         """Return about `size` observations of one dimension, at random and without its heaps."""
@@ -181,20 +182,47 @@ class Sample:
         picked = np.random.default_rng(0).choice(
             int(copies.sum()), round(chance * copies.sum()), replace=False
         )
+        if self.quantiles(3) @ [1, -2, 1] < 0:  # So that −x gives the same observations.
+            picked = int(copies.sum()) - 1 - picked
         rows, times = tally(np.searchsorted(np.cumsum(copies), np.sort(picked), "right"))
         counts = times * column.rest[rows] / copies[rows]
         return Sample(column.values[rows], counts, self.bounds, self.precision)
 
-    def copy(self) -> "Sample":
-        """Detach the sample from the user's array, with each column contiguous."""
-        return self.moved(self.points.copy(order="F"))
+    def kept(self, bounds: tuple[float, float], find_heaps: bool) -> "Sample":
+        """Return a copy for a fit to keep, apart from the user's array and column by column."""
+        points, continuous = self.points.copy(order="F"), self.continuous or not find_heaps
+        return replace(self, points=points, bounds=bounds, continuous=continuous)
 
-    def moved(self, points: Array, rows: slice | Array = slice(None)) -> "Sample":
-        """Return new points that carry the counts of these rows."""
-        counts = self.counts[rows] if self.has_counts else None
-        sample = Sample(points, counts, precision=self.precision, continuous=self.continuous)
-        sample.weighted = self.weighted
-        return sample
+    def rows(self, chosen: Array) -> "Sample":
+        """Return the chosen rows. Their weights add up to their own effective size."""
+        counts = None if self.given_counts is None else self.counts[chosen]
+        if self.weighted:
+            counts = _as_counts(self.counts[chosen])
+        return replace(self, points=self.points[chosen], given_counts=counts)
+
+    def rounded_once(self) -> "Sample":
+        """Undo a second rounding, by moving the values back to even steps."""
+        if not self.description.converted:
+            return self
+        start, step = self.description.converted
+        even = start + step * np.rint((self.points - start) / step)
+        points = np.where(abs(even - self.points) < step / 3, even, self.points)
+        return replace(self, points=points.clip(*self.bounds))
+
+    def redrawn(self, rng: np.random.Generator) -> tuple["Sample", Array]:
+        """Draw a sample of the same size with replacement. Also return the rows that it has."""
+        t, times, weights = self._observations
+        counts = rng.multinomial(round(times.sum()), times / times.sum()) * weights
+        t, counts = t[counts > 0], counts[counts > 0]
+        return replace(self, points=self.points[t], given_counts=counts), t
+
+    @cached_property
+    def _observations(self) -> tuple[Array, Array, Array]:
+        """One row of each kind, the number of its observations, and their mean weight."""
+        t, kinds = distinct_rows(self.points)
+        totals = np.bincount(kinds, self.counts)
+        times = np.bincount(kinds) if self.weighted else totals
+        return t, times, totals / times
 
 
 def kish_size(weights: Array) -> float:
@@ -202,27 +230,27 @@ def kish_size(weights: Array) -> float:
     return weights.sum() ** 2 / (weights @ weights)
 
 
-def counted(points: Array, counts: Any, weights: Any) -> Sample:
+def _as_counts(weights: Array) -> Array:
+    weights = weights / weights.max()  # So that their squares neither overflow nor vanish.
+    return weights * (kish_size(weights) / weights.sum())
+
+
+def counted(sample: Sample, counts: Any, weights: Any) -> Sample:
+    """Check the user's counts or weights, and return the rows that have some."""
     if counts is None and weights is None:
-        return Sample(points)
+        return sample
     if counts is not None and weights is not None:
         raise ValueError("Both counts and weights were given. Pass one, such as their product.")
     name = "weights" if counts is None else "counts"
     values = as_sample(weights if counts is None else counts, name)
-    if values.shape != (len(points),):
-        raise ValueError(
-            f"{name} has shape {values.shape}. Pass one for each of {len(points)} rows."
-        )
+    if values.shape != (N := len(sample.points),):
+        raise ValueError(f"{name} has shape {values.shape}. Pass one for each of {N} rows.")
     if values.min() < 0 or values.max() == 0:
         raise ValueError(f"{name} are negative or all zero. Pass 0 or more, with one above 0.")
-    if counts is None:
-        values = values / values.max()
-        values *= values.sum() / (values @ values)  # They now sum to the effective size.
-    elif (values % 1).any():
+    if counts is not None and (values % 1).any():
         raise ValueError("counts must be whole numbers. Pass fractions as weights instead.")
-    sample = Sample(points[values > 0], values[values > 0])
-    sample.weighted = counts is None
-    return sample
+    as_sample(sample.points)  # Even a row that counts for nothing must be a number.
+    return replace(sample, given_counts=values, weighted=counts is None).rows(values > 0)
 
 
 def whitened(x: Array, L: Array) -> Array:

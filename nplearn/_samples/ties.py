@@ -16,18 +16,11 @@ def run_starts(values: Array) -> Array:
 def tally(x: Array, counts: Array | None = None) -> tuple[Array, Array]:
     """Return the distinct values of a sorted sample, and the total count of each."""
     if (x[1:] != x[:-1]).all():
-        return x, np.broadcast_to(1, len(x)) if counts is None else counts
+        return x, np.ones(len(x), int) if counts is None else counts
     starts = run_starts(x)
     if counts is None:
         return x[starts], np.append(starts[1:], len(x)) - starts
     return x[starts], np.add.reduceat(counts, starts)
-
-
-def running_count(counts: Array) -> Array:
-    """Return np.cumsum(counts). For an untied sample's row of ones, listing it is far quicker."""
-    if counts.strides == (0,):
-        return np.arange(1, len(counts) + 1, dtype=float)
-    return np.cumsum(counts, dtype=float)
 
 
 def distinct_rows(x: Array) -> tuple[Array, Array]:

@@ -1,5 +1,12 @@
 """Searches, optimisers and simulations, one to a file.
 
-Each is imported by its file's name. Some serve a formula's file and others build on one, so
-importing them all here would go in a circle.
+The rest of the package imports from here, and not from the files inside.
 """
+
+# ruff: noqa: F401
+from .cross_validation import CrossValidation
+from .independent_rows import ROWS_PER_COLUMN
+from .kernel_shape import automatic_factor
+from .plug_in import normal_reference, plug_in, trust
+from .quantiles import invert
+from .warp_search import best_warp, warped

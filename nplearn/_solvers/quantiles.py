@@ -6,34 +6,20 @@ import numpy as np
 
 from .._inputs import Array
 
-Function = Callable[[Array], Array]
 
+def invert(cdf: Callable[[Array], Array], p: Array, table: Array) -> Array:
+    """Return the least q with cdf(q) ≥ p. Over the increasing `table`, cdf climbs from 0 to 1."""
+    from scipy.optimize.elementwise import find_root
 
-def invert(cdf: Function, pdf: Function, p: Array, table: Array) -> Array:
-    """Solve cdf(q) = p by Newton's method, falling back on bisection inside a bracket.
+    def excess(q: Array, p: Array) -> Array:
+        # Never 0, so that where the cdf is flat at p, the search goes on to the start of the flat.
+        difference = cdf(q) - p
+        return np.where(difference == 0, np.spacing(p), difference)
 
-    `table` is an increasing set of points over which `cdf` climbs from 0 to 1.
-    """
-    levels = np.maximum.accumulate(cdf(table))
-    above = np.searchsorted(levels, p).clip(1, len(table) - 1)
+    if not len(p):
+        return p
+    above = np.searchsorted(np.maximum.accumulate(cdf(table)), p).clip(1, len(table) - 1)
     low, high = table[above - 1], table[above]
-    q = np.interp(p, levels, table).clip(low, high)
-    last_move = high - low
-    roots, active = q.copy(), np.arange(len(p))
-    for _ in range(2100):  # Enough halvings to go from the largest float to the smallest.
-        excess = cdf(q) - p
-        low, high = np.where(excess < 0, q, low), np.where(excess < 0, high, q)
-        with np.errstate(all="ignore"):
-            newton = q - excess / pdf(q)
-        useful = (newton >= low) & (newton <= high) & (abs(newton - q) <= last_move / 2)
-        better = np.where(useful, newton, low / 2 + high / 2)
-        roots[active], last_move = better, abs(better - q)
-        # A Newton step squares the error, so one from this close leaves none.
-        solved = useful & (abs(excess) <= 1e-9 * np.minimum(p, 1 - p))
-        going = ~solved & (last_move > np.spacing(abs(q)))
-        if not going.any():
-            break
-        active, q, p, low, high, last_move = (
-            array[going] for array in (active, better, p, low, high, last_move)
-        )
-    return roots
+    tolerances = {"xatol": np.spacing(np.diff(table).min()), "fatol": 0}
+    found = find_root(excess, (low, high), args=(p,), tolerances=tolerances).x
+    return np.where(np.isnan(found), high, found)  # Rounding can put p just outside its bracket.

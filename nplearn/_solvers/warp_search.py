@@ -3,14 +3,17 @@
 The grid of the search, and the margins that have no derivation beside them, are empirical.
 """
 
+from dataclasses import dataclass
+from functools import cached_property
+
 import numpy as np
 import scipy
 
-from .._inputs import Array, one_of
+from .._inputs import Array
 from .._samples import Column, Sample
-from .._sums import fast_sum
+from .._sums import sorted_sum
 from ..kernels import named_kernel
-from ..warp import NO_WARP, Asinh, ByColumn, Log, Warp
+from ..warp import NO_WARP, Asinh, Warp
 from .plug_in import normal_reference
 
 # In nats a row. A lognormal sample gains about σ², so this is one with σ = 0.22 and skewness 0.7.
@@ -19,39 +22,36 @@ UNIFORM = np.log(np.pi * np.e / 6) / 2  # A flat density's divergence from the n
 CELLS, TRIAL_ROWS = 64, 2000  # These two only limit the work.
 
 
-def chosen_warp(setting: str | None, automatic: bool, sample: Sample) -> Warp:
-    """Turn Parzen's `warp` into a function. Only an `automatic` bandwidth lets the data choose."""
-    one_of(setting, ("auto", "log", None), "warp")
-    if setting == "log" and (lowest := sample.extremes.min()) <= 0:
-        raise ValueError(
-            f'warp="log" needs positive values, but x goes down to {lowest:g}. Leave warp and '
-            'bandwidth at "auto", which allows zeros and negative values.'
-        )
-    if setting == "log":
-        warps: list[Warp] = [Log()] * sample.dimensions
-    elif setting == "auto" and automatic:
-        warps = [_best_warp(column) for column in sample.marginals]
-    else:
-        return NO_WARP
-    return warps[0] if len(warps) == 1 or set(warps) == {NO_WARP} else ByColumn(tuple(warps))
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Warped(Sample):
+    """The sample of z = T(x), which remembers how the `original` x was rounded."""
+
+    original: Sample
+    T: Warp
+
+    @cached_property
+    def spacings(self) -> Array:
+        """A step's width now varies. Nine observations in ten have one no wider than this."""
+        spacings = super().spacings.copy()
+        for j, marginal in enumerate(self.original.marginals):
+            typical = marginal.description.quantiles(np.arange(0.5, 50) / 50)
+            slope = np.exp(np.quantile(self.T.of_column(j).log_slope(typical), 0.9))
+            spacings[j] = max(spacings[j], slope * marginal.description.step)
+        return spacings
+
+    @cached_property
+    def effective_size(self) -> float:
+        return self.original.effective_size
 
 
-def warped(sample: Sample, warp: Warp) -> Sample:
-    """Return the sample of z = T(x), which remembers how x was rounded."""
-    if warp == NO_WARP:
-        return sample
-    z = sample.moved(warp(sample.points))
-    # A step's width now varies. Nine observations in ten have one no wider than this.
-    for i, marginal in enumerate(sample.marginals):
-        typical = marginal.description.quantiles(np.arange(0.5, 50) / 50)
-        slope = np.exp(np.quantile(warp.of_column(i).log_slope(typical), 0.9))
-        z.spacings[i] = max(z.spacings[i], slope * marginal.description.step)
-    if sample.dimensions == 1:
-        z.bounds, z.effective_size = tuple(warp(np.array(sample.bounds))), sample.effective_size
-    return z
+def warped(x: Sample, T: Warp) -> Sample:
+    if T == NO_WARP:
+        return x
+    bounds = tuple(T(np.array(x.bounds))) if x.dimensions == 1 else x.bounds
+    return Warped(T(x.points), x.given_counts, bounds, weighted=x.weighted, original=x, T=T)
 
 
-def _best_warp(sample: Sample) -> Warp:
+def best_warp(sample: Sample) -> Warp:
     sample.require_squares()
     column, n = sample.description, sample.effective_size
     if min(n, len(column.values)) < 5:  # The mean, sd, m and s would leave nothing to judge by.
@@ -86,7 +86,8 @@ def _most_normal(column: Column, n: float) -> tuple[Asinh, float, float]:
         return np.log(2 * np.pi * np.e * variance) / 2 - entropy
 
     beyond = 1 + np.geomspace(0.01, 4, 5)
-    m = np.concatenate([edges[0] * beyond, edges[:: len(edges) // 20 + 1], edges[-1] * beyond])
+    within = np.quantile(edges, np.linspace(0, 1, 17))
+    m = np.concatenate([edges[0] * beyond, within, edges[-1] * beyond])
     # The linear part must hold 3 + √N / 2 observations, or a new value could fall in a gap there.
     distances = abs(m[:, None] - (edges[1:] + edges[:-1]) / 2)
     held = n * np.cumsum(shares[np.argsort(distances)], axis=1)
@@ -117,7 +118,7 @@ def _gain_when_left_out(warp: Warp, sample: Sample) -> float:
         z = warped(trial, T)
         b, gaps = _local_bandwidth(z), np.diff(z.points, prepend=-np.inf, append=np.inf)
         with np.errstate(divide="ignore", over="ignore"):
-            totals = fast_sum(z, named_kernel("gaussian", 1), np.array([[b]])).log_total(z.points)
+            totals = sorted_sum(z, named_kernel("gaussian", 1), b).log_total(z.points)
             others = np.exp(totals) - own
             missed = others < 1e-6 * own  # The difference is noise: only the nearest counts.
             nearest = -((np.minimum(gaps[:-1], gaps[1:]) / b).clip(max=1e100) ** 2) / 2

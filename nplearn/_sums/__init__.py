@@ -1,14 +1,14 @@
-"""Fast sums and counts over a sample, and the cdf, draws and grid that follow from them.
+"""Fast sums and counts over a sample.
 
 The rest of the package imports from here, and not from the files inside.
 """
 
 # ruff: noqa: F401
-from .balloon import BalloonSum
-from .bins import BinnedEstimate
-from .choice import fast_sum
-from .estimate import KernelEstimate
-from .heaps import NO_HEAPS, split_heaps
+from .bins import occupied_bins
+from .choice import sorted_sum
+from .lattice import lattice_sum
 from .neighbours import Neighbours
+from .one_dimension import LOG_TINIEST, SortedSum
 from .pairs import PairsByCell, PairsByDistance, ReflectedPairs
-from .reflection import checked_bounds, mirrored
+from .reflection import fold, mirrored
+from .tiles import TileSum

@@ -10,12 +10,12 @@ TERMS = 12  # Each gains about one digit, as appendix F shows.
 FACTORIALS = np.cumprod(np.maximum(np.arange(TERMS), 1.0))
 
 
-class Cells:
+class CellMoments:
     """For each occupied cell, Σ cᵗ sᵐ / m!, where s is how far xᵗ lies below the cell's centre."""
 
     def __init__(self, positions: Array, counts: Array) -> None:
         centres = np.rint(positions)
-        starts, s, power = run_starts(centres), centres - positions, counts.copy()
+        starts, s, power = run_starts(centres), centres - positions, counts.astype(float)
         self.centres = centres[starts]
         self.moments = np.zeros((len(starts) + 1, TERMS))  # The last row stands for empty cells.
         for m in range(TERMS):

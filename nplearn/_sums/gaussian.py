@@ -16,13 +16,13 @@ from .._inputs import Array
 from .._samples import Sample
 from .._work import blockwise, product, window_sums
 from ..kernels import named_kernel
-from .cells import FACTORIALS, TERMS, Cells, gaussian_derivatives
-from .interpolation import interpolated
-from .one_dimension import SMALL_JOB, SortedSum, negligible_depth
+from .cells import FACTORIALS, TERMS, CellMoments, gaussian_derivatives
+from .one_dimension import SortedSum, negligible_depth
 
 WIDTH = 0.5  # Of a cell, in bandwidths.
 LAGS = np.arange(-18, 19)  # Cells further off than these hold kernels under 1e-17.
 LAST_CELL = 2**20  # Further from the median, rounding spoils the offsets within a cell.
+SMALL_JOB = 5000
 TOLERANCE = 2e-9  # A fifth of the promised relative error.
 
 
@@ -33,38 +33,38 @@ class GaussianSum(SortedSum):
         return self._checked(q, False, self._log_total_nearby)
 
     def below(self, q: Array) -> Array:
-        if len(q) * len(self.x) <= SMALL_JOB:
-            return super().below(q)
         return np.exp(self._checked(q, True, lambda rest: np.log(SortedSum.below(self, rest))))
 
     def _checked(self, q: Array, cumulative: bool, direct: Callable[[Array], Array]) -> Array:
-        logs = np.log(self._series_anywhere(q, cumulative))
+        if len(q) * len(self.x) <= SMALL_JOB:
+            return direct(q)
+        logs = np.log(self.series(q, cumulative))
         if (doubtful := np.isnan(logs)).any():
-            logs[doubtful] = interpolated(direct, q[doubtful], self.b)
+            logs[doubtful] = direct(q[doubtful])
         return logs
 
-    def _series_anywhere(self, q: Array, cumulative: bool) -> Array:
+    def series(self, q: Array, cumulative: bool) -> Array:
         """Give the queries beyond the last cell, on each side, a series about their own median."""
-        totals = blockwise(lambda block: self.series(block, cumulative), q)
+        totals = blockwise(lambda block: self._series(block, cumulative), q)
         (doubtful,) = np.nonzero(np.isnan(totals))
-        for side in (-1, 1) if len(doubtful) > SMALL_JOB / TERMS else ():
+        for side in (-1, 1) if len(doubtful) * len(self.x) > SMALL_JOB else ():
             far = doubtful[side * self._position(q[doubtful]) >= LAST_CELL - 1]
             rows = side * self._position(self.x) >= LAST_CELL - 2 * LAGS[-1]
             if len(far) and rows.any():
                 part = GaussianSum(Sample(self.x[rows], self.counts[rows]), self.kernel, self.b)
                 passed = self.count_before[rows.argmax()] if cumulative else 0
-                totals[far] = passed + part._series_anywhere(q[far], cumulative)
+                totals[far] = passed + part.series(q[far], cumulative)
         return totals
 
     def _position(self, x: Array) -> Array:
         return (x - self.x[len(self.x) // 2]) * (1 / (WIDTH * self.b))
 
     @cached_property
-    def _cells(self) -> Cells:
-        return Cells(self._position(self.x), self.counts)
+    def _cells(self) -> CellMoments:
+        return CellMoments(self._position(self.x), self.counts)
 
-    def series(self, q: Array, cumulative: bool = False, checked: bool = True) -> Array:
-        """Return the sum at each query, or if `checked` NaN where it may miss the tolerance."""
+    def _series(self, q: Array, cumulative: bool) -> Array:
+        """Return the sum at each query, or NaN where it may miss the tolerance."""
         offset = self._position(q).clip(-LAST_CELL, LAST_CELL)
         nearest = np.rint(offset)
         centres, cell = _number_cells(nearest.astype(np.intp))
@@ -74,8 +74,7 @@ class GaussianSum(SortedSum):
         for coefficient in table[-3::-1]:
             total *= offset
             total += coefficient.take(cell, out=nearest, mode="clip")  # Reuses the memory.
-        if checked:
-            total[total < (error / TOLERANCE).take(cell, out=nearest, mode="clip")] = np.nan
+        total[total < (error / TOLERANCE).take(cell, out=nearest, mode="clip")] = np.nan
         return total
 
     def _polynomials(self, centres: Array, cumulative: bool) -> Array:

@@ -1,67 +1,25 @@
-"""Kernel sums on a grid, for drawing: bin the sample on a fine lattice, then convolve.
+"""Gaussian sums on a grid in the plane, for drawing: bin the sample on a lattice, then convolve.
 
-The lattices are fine enough to keep even one kernel alone, the worst case, within 1e-3 of its peak.
+The lattice is fine enough to keep even one kernel alone, the worst case, within 1e-3 of its peak.
 """
 
 import numpy as np
 import scipy
-from numpy.lib.stride_tricks import sliding_window_view
 
 from .._inputs import Array
 from .._samples import Sample
 from .._work import BLOCK, map_jobs, product, slices
-from ..kernels import Gaussian, Kernel, named_kernel
+from ..kernels import named_kernel
 from .gaussian import GaussianSum
 
 MOST_NODES = 2**22  # Only bounds the memory.
-# Floats this large are whole numbers, so adding it rounds, and leaves the integer in the low bits.
-ROUNDER = np.float64(1.5 * 2**52)
-# Nodes to a bandwidth. Half a node times the steepest slope must be under 1e-3 of the peak. That
-# slope is e^(−1/2) for the Gaussian, and at most √2 for the other kernels.
-SMOOTH_NODES, KINKED_NODES = 320, 800
 DEPTH = 12  # A kernel is cut off at e⁻¹² of its peak, far under 1e-3.
 
 
-def lattice_sum(sample: Sample, kernel: Kernel, L: Array, axes: tuple[Array, ...]) -> Array | None:
-    """Return Σ cᵗ K_H(q − xᵗ) on the grid, or None where the exact sum is the better way."""
-    if len(axes) == 2:
-        return _in_two_dimensions(sample, L, axes) if isinstance(kernel, Gaussian) else None
-    (axis,) = axes
-    even = np.array_equal(axis, np.linspace(axis[0], axis[-1], len(axis)))
-    return _in_one_dimension(sample, kernel, L[0, 0], axis) if even and not kernel.jumps else None
+def lattice_sum(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
+    """Return Σ cᵗ K_H(q − xᵗ) on the grid.
 
-
-def _in_one_dimension(sample: Sample, kernel: Kernel, b: float, axis: Array) -> Array | None:
-    """Move each observation to its nearest node, with hundreds of nodes to a bandwidth."""
-    spacing = (axis[-1] - axis[0]) / (len(axis) - 1)
-    per_bandwidth = SMOOTH_NODES if isinstance(kernel, Gaussian) else KINKED_NODES
-    finer = int(np.ceil(spacing / b * per_bandwidth))
-    reach = int(kernel.reach(DEPTH) * b / spacing) + 1
-    steps, scale = len(axis) + 2 * reach, finer / spacing  # `finer` nodes to each step of the axis.
-    start, stop = axis[0] - reach * spacing, axis[-1] + (reach - 0.01) * spacing
-    too_many = steps * finer > min(MOST_NODES, 8 * len(sample.points)) or reach > len(axis)
-    if too_many or abs(start * scale) > 1e13:
-        return None
-    x, first = sample.points, round(start * scale)
-    if sample.extremes.min() < start or sample.extremes.max() > stop:
-        x = x.clip(start, stop)  # These are mirror images, and out of every kernel's reach.
-    binned = np.zeros((steps + 1) * finer, float if sample.has_counts else int)
-    for rows in slices(len(x), 2 * BLOCK):
-        position = x[rows] * scale
-        position += ROUNDER - first
-        node = position.view(np.int64)
-        node -= ROUNDER.view(np.int64)
-        np.add.at(binned, node, sample.counts_of(rows))
-
-    offsets = np.arange(-reach, reach) * finer + np.arange(finer)[:, None] + (first - start * scale)
-    weights = np.exp(kernel.log_peak + kernel.log_shape(abs(offsets) / (scale * b))) / b
-    by_step = product(binned.reshape(-1, finer).astype(float), weights)
-    return np.einsum("qii->q", sliding_window_view(by_step, 2 * reach, axis=0)[: len(axis)])
-
-
-def _in_two_dimensions(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
-    """Share each observation among 3 × 3 nodes, with three nodes to a bandwidth.
-
+    Each observation is shared among 3 × 3 nodes, with three nodes to a bandwidth.
     The shares keep an observation's position, and add the same variance wherever it lies: a quarter
     of a cell squared. The kernel is narrowed by that variance, which leaves a third-order error.
     """
@@ -101,7 +59,7 @@ def _shared_out(sample: Sample, origin: Array, cell: Array, shape: list[int]) ->
         np.square(1 - t[0], out=shares[0])
         np.subtract(2, shares[0], out=shares[1])
         shares[1] -= np.square(t[0], out=shares[2])
-        if sample.has_counts:
+        if sample.given_counts is not None:
             shares *= sample.counts_of(rows)
         for power, lattice in enumerate(powers):
             if power:

@@ -14,8 +14,7 @@ class Neighbours:
     """An index of the observations. `points` is its own copy of them."""
 
     def __init__(self, x: Array) -> None:
-        self.points = np.sort(x) if x.ndim == 1 else x.take(_spatial_order(x), axis=0)
-        self._middles: dict[int, Array] = {}
+        self.points = np.sort(x) if x.ndim == 1 else x.copy()
         if x.ndim > 1:  # The settings are empirical, and change only the speed.
             self._tree = scipy.spatial.KDTree(
                 self.points, 24, compact_nodes=False, balanced_tree=False
@@ -35,13 +34,11 @@ class Neighbours:
         """Return d_k at each query."""
         if q.ndim == 1:
             return in_sorted_order(lambda q: self._in_sorted(q, k), q)
-        order, distances = _spatial_order(q), np.empty(len(q))
         # A tree visits about k 2ᵈ rows for each query, so it may save nothing.
         visited, N = k * 2 ** q.shape[1], len(self.points)
         search = self._in_tree if visited < N else self._in_all
         size = 2**22 // visited if visited < N else 2**19 // N  # Only bounds a block's work.
-        distances[order] = blockwise(lambda block: search(block, k), q[order], min(size, 1024) + 1)
-        return distances
+        return blockwise(lambda block: search(block, k), q, min(size, 1024) + 1)
 
     def _in_tree(self, q: Array, k: int) -> Array:
         return self._tree.query(q, [k])[0][:, 0]
@@ -70,21 +67,5 @@ class Neighbours:
         # The k nearest are consecutive. That run moves up by one each time q passes the midpoint
         # between its first sample and the sample after its last.
         x = self.points
-        if k not in self._middles:
-            self._middles[k] = (x[:-k] + x[k:]) / 2
-        first = np.searchsorted(self._middles[k], q)
+        first = np.searchsorted((x[:-k] + x[k:]) / 2, q)
         return np.maximum(q - x[first], x[first + k - 1] - q)
-
-
-def _spatial_order(points: Array) -> Array:
-    """Order points by the cells of a coarse grid, so that neighbours are close in memory too."""
-    if len(points) < 2000:
-        return np.arange(len(points))
-    columns = points.T[:7]
-    cells = 2 ** (15 // len(columns))
-    key = np.zeros(len(points), np.uint16)  # Sorts in linear time.
-    for column in columns:
-        low, high = np.quantile(column[:: len(column) // 500], [0.01, 0.99])
-        position = (column.clip(low, high) - low) / (high - low or 1)
-        key = key * cells + (position * (cells - 0.5)).astype(np.uint16)
-    return np.argsort(key, kind="stable")

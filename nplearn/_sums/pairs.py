@@ -8,7 +8,7 @@ import scipy
 from .._inputs import Array
 from .._samples import Sample
 from .._work import map_blocks, product
-from .cells import TERMS, Cells, gaussian_derivatives
+from .cells import TERMS, CellMoments, gaussian_derivatives
 from .one_dimension import LOG_TINIEST
 
 LAGS = np.arange(65)  # Eight bandwidths, at the most cells to a bandwidth.
@@ -39,7 +39,7 @@ class PairsByCell:
         return float(terms @ ratio**ORDERS) / (math.sqrt(2 * math.pi) * g ** (order + 1))
 
     def _moments_by_lag(self, width: float) -> Array:
-        cells = Cells(self.x / width, self.counts)
+        cells = CellMoments(self.x / width, self.counts)
         centres, moments = cells.centres, cells.moments[:-1]
         if thinned := len(centres) > MOST_CELLS:
             # A long tail has many light cells. Evenly spaced ones stand in for the others.

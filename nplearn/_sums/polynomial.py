@@ -23,10 +23,6 @@ class PolynomialSum(SortedSum):
 
     kernel: Compact
 
-    def pays(self, q: Array) -> bool:
-        # Only this sum knows on which side of a jump a value lies that was typed onto it.
-        return self.kernel.jumps or super().pays(q)
-
     def log_total(self, q: Array) -> Array:
         if self.kernel.jumps:
             radius = self.kernel.radius * self.b

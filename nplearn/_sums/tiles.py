@@ -18,7 +18,6 @@ from .._work import SERIAL_PRODUCT, blockwise, log_sum_exp, map_jobs, slices
 from ..kernels import Gaussian, Kernel
 
 # These sizes are empirical, and change only the speed.
-SMALL_JOB = 20_000  # Up to this many terms, the plain sum is the quickest.
 LEAF = 64  # The most observations in a leaf.
 TILE = 96  # The most queries in a tile, for each dimension: in many, small tiles skip no more.
 FEW_QUERIES, FEW_OBSERVATIONS = 256, 1500
@@ -37,16 +36,11 @@ class TileSum:
     query's with the factor by which it widens every kernel.
     """
 
-    known_least = -np.inf  # A bound under every log sum, where the caller knows one.
-
     def __init__(
         self, sample: Sample, kernel: Kernel, L: Array, stretch: Array | None = None
     ) -> None:
         self.sample, self.kernel, self.stretch = sample, kernel, stretch
         self.d, self.whiten = sample.dimensions, np.linalg.inv(L)
-
-    def pays(self, q: Array) -> bool:
-        return q.size * len(self.sample.points) > SMALL_JOB
 
     def log_total(self, q: Array, widths: Array | None = None) -> Array:
         """Return the sum's logarithm at each query. Equal queries have equal widths."""
@@ -99,7 +93,7 @@ class TileSum:
         nearest = np.maximum(distance - slack, 0) / (widest * widths.max())
         farthest = (distance + slack) / (narrowest * widths.min())
         most, least = (log_weights + self.kernel.log_shape(r) for r in (nearest, farthest))
-        (near,) = np.nonzero(most > least.max(initial=self.known_least) - np.log(1e9 * len(most)))
+        (near,) = np.nonzero(most > least.max() - np.log(1e9 * len(most)))
         parts = [
             leaves.take(near[some], axis=1).reshape(self.d + 2, -1)
             for some in slices(len(near), OBSERVATIONS_AT_ONCE // LEAF)
