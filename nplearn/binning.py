@@ -1,22 +1,12 @@
-"""Cut a continuous feature into bins, so that it can be counted like a categorical one."""
+"""Chapter 7: cut a continuous feature into bins, so that it can be counted like a categorical one."""
 
 from typing import Any, Self
 
 import numpy as np
 
-from ._inputs import (
-    Array,
-    as_column,
-    as_numbers,
-    differ,
-    edge_slack,
-    precision_of,
-    present,
-    require_spread,
-    whole_number,
-)
-from ._solvers.cuts import count_below, cuts_between_ties
-from .categorical import MISSING
+from . import _inputs
+from ._inputs import Array, as_column, differ, whole_number
+from ._solvers.cuts import bin_of, cuts_between_ties
 from .estimator import Estimator
 
 MOST_BINS = 10**6  # Naive Bayes stores a count for each bin and class, even if the bin is empty.
@@ -31,10 +21,14 @@ class Binner(Estimator):
     def fit(self, x: Any, y: Any = None) -> Self:
         """Find the thresholds for one column `x`, without its missing values. `y` is ignored."""
         name = type(self).__name__
-        sample = as_column(present(as_column(x, name, check_finite=False)), name)
+        sample = as_column(_inputs.present(as_column(x, name, check_finite=False)), name)
         sturges = int(np.ceil(np.log2(len(sample)))) + 1
         bins = sturges if self.bins is None else whole_number(self.bins, "bins")
-        return self._keep(*self._cut(sample, bins), precision_of(x))
+        self.thresholds_, size, spacing = self._cut(sample, bins)
+        # A value that is on a threshold as typed may be a last bit above it as stored.
+        self._limits = self.thresholds_ + _inputs.edge_slack(size, _inputs.precision_of(x), spacing)
+        self.n_features_in_ = 1
+        return self
 
     def transform(self, x: Any) -> Any:
         """Return each value's bin, from 0, in the shape of `x`. A missing value gives −1.
@@ -42,12 +36,10 @@ class Binner(Estimator):
         A value on a threshold goes to the lower bin, and one beyond the range to an end bin.
         """
         self._require_fit()
-        values = as_numbers(x)
+        values = _inputs.as_numbers(x)
         if values.shape[1:] not in ((), (1,)):
             raise ValueError(f"x has shape {values.shape}. Pass one column.")
-        bins = count_below(self._limits, values)
-        bins[np.isnan(values)] = MISSING
-        return bins[()]
+        return bin_of(values, self._limits)[()]
 
     def fit_transform(self, x: Any, y: Any = None) -> Any:
         """Find the thresholds for `x`, and return its bins."""
@@ -56,12 +48,6 @@ class Binner(Estimator):
     def _cut(self, x: Array, bins: int) -> tuple[Array, Any, Any]:
         """Return the thresholds, and the size and spacing of the numbers that they came from."""
         raise NotImplementedError
-
-    def _keep(self, thresholds: Array, size: Any, spacing: Any, precision: float) -> Self:
-        self.thresholds_, self.n_features_in_ = thresholds, 1
-        # A value that is on a threshold as typed may be a last bit above it as stored.
-        self._limits = thresholds + edge_slack(size, precision, spacing)
-        return self
 
 
 class EqualWidth(Binner):
@@ -91,7 +77,7 @@ class EqualWidth(Binner):
 
     def _cut(self, x: Array, bins: int) -> tuple[Array, Any, Any]:
         whole_number(bins, "bins", most=MOST_BINS)
-        require_spread(x, "There is no range to divide, so leave this column out.")
+        _inputs.require_spread(x, "There is no range to divide, so leave this column out.")
         low, high = x.min(), x.max()
         thresholds = low + np.arange(1, bins) * (high - low) / bins
         return thresholds, max(-low, high), (high - low) / bins
@@ -130,9 +116,5 @@ class EqualFrequency(Binner):
         if not differ(x[ranks - 1], x[ranks]).all():
             allowed = np.flatnonzero(differ(x[:-1], x[1:])) + 1
             ranks = cuts_between_ties(np.r_[0.0, allowed, len(x)], bins).astype(int)
-        return midway(x[ranks - 1], x[ranks])
-
-
-def midway(below: Array, above: Array) -> tuple[Array, Array, Array]:
-    """Return the thresholds between pairs of neighbours, and each pair's size and spacing."""
-    return below / 2 + above / 2, np.maximum(-below, above), above - below
+        below, above = x[ranks - 1], x[ranks]
+        return below / 2 + above / 2, np.maximum(-below, above), above - below

@@ -6,10 +6,8 @@ from typing import Any, Self
 import numpy as np
 import pandas as pd
 
-from ._inputs import Array, Cells, encode, factorise, read_columns
+from ._inputs import MISSING, UNSEEN, Array, Cells, encode, factorise, read_columns
 from .estimator import Estimator
-
-MISSING, UNSEEN = -1, -2  # Codes for cells that are no level.
 
 
 class Categorical(Estimator):
@@ -34,7 +32,7 @@ class Categorical(Estimator):
 
     def fit(self, x: Any, y: Any = None) -> Self:
         """Find the levels of one column `x`. `y` is ignored."""
-        self._learn(_only_column(x))
+        self.levels_, self.n_features_in_ = encode(_only_column(x))[1], 1
         return self
 
     def transform(self, x: Any) -> Array:
@@ -43,26 +41,18 @@ class Categorical(Estimator):
         A value that differs from exactly one level only in letter case or spaces is that level.
         """
         self._require_fit()
-        return np.maximum(self._codes(_only_column(x)), MISSING)
+        return np.maximum(level_codes(self.levels_, _only_column(x)), MISSING)
 
-    def _learn(self, column: Cells) -> Array:
-        """Find the levels, and return the column's codes."""
-        codes, self.levels_ = encode(column)
-        self._exact = {level: code for code, level in enumerate(self.levels_)}
-        self._loose: dict[str, int] = {}
-        for code, level in enumerate(map(plain_spelling, self.levels_)):
-            self._loose[level] = UNSEEN if level in self._loose else code
-        self.n_features_in_ = 1
-        return codes
 
-    def _codes(self, column: Cells) -> Array:
-        """Return the codes, among them MISSING and UNSEEN."""
-        cells, values = factorise(column)
-        codes = [
-            self._exact[v] if v in self._exact else self._loose.get(plain_spelling(v), UNSEEN)
-            for v in values
-        ]
-        return np.array([*codes, MISSING])[cells]
+def level_codes(levels: Array, column: Cells) -> Array:
+    """Return each cell's place among the `levels`, or MISSING or UNSEEN."""
+    cells, values = factorise(column)
+    exact, loose = {level: code for code, level in enumerate(levels)}, {}
+    if any(v not in exact for v in values):
+        for code, level in enumerate(map(plain_spelling, levels)):
+            loose[level] = UNSEEN if level in loose else code
+    codes = [exact[v] if v in exact else loose.get(plain_spelling(v), UNSEEN) for v in values]
+    return np.array([*codes, MISSING])[cells]
 
 
 def plain_spelling(value: Any) -> str:

@@ -35,8 +35,10 @@ class Explanation:
         The row's cells.
     left_out : list
         The features whose factor was dropped. In `factors` they count as 1.
-    chosen : dict
-        The likelihood that the default chose for each numeric feature, such as "4 bins".
+    evidence : dict
+        For each other feature, ``(where, n, N)``: of each class's N rows with a known cell, n lie
+        at the level or in the range `where`. For a family, `where` and `n` are None. The table
+        prints "n of N" beside the factor, or "borrowed" if N is 0.
     scores, posterior : Series
         By class. A score is the product of the class's factors. If every score is 0, the posterior
         is NaN.
@@ -48,28 +50,29 @@ class Explanation:
     >>> from nplearn import NaiveBayes
     >>> model = NaiveBayes().fit({"home": ["own", "own", "rent"]}, ["good", "good", "bad"])
     >>> model.explain({"home": "own"})
-                   bad    good
-    prior       0.3333  0.6667
-    home = own  0.3333    0.75
-    score       0.1111     0.5
-    posterior   0.1818  0.8182
+                            bad           good
+    prior                0.3333         0.6667
+    home = own  0.3333 (0 of 1)  0.75 (2 of 2)
+    score                0.1111            0.5
+    posterior            0.1818         0.8182
     Prediction: good
     """
 
     log_factors: pd.DataFrame
-    _log_score: Array  # Less any constant.
     values: dict[Any, Any]
-    left_out: list[Any]
-    chosen: dict[Any, str]
+    evidence: dict[Any, tuple[Any, Array | None, Array]]
     weights: pd.Series | None
 
     def __post_init__(self) -> None:
-        logs, ranked = self.log_factors, np.argsort(-self._log_score, kind="stable")
+        logs = self.log_factors
+        self.left_out = [name for name in self.values if name not in self.evidence]
+        # Each factor is divided by its largest, or one huge term would round the others away.
+        log_score = logs.sub(logs.max(axis=1), axis=0).sum().to_numpy()
+        ranked = np.argsort(-log_score, kind="stable")
         # A score can leave the range of floats, and 0 / 0 is the NaN posterior that we want.
         with np.errstate(over="ignore", invalid="ignore"):
-            self.factors = pd.DataFrame(np.exp(logs.to_numpy()), logs.index, logs.columns)
-            self.scores = pd.Series(np.exp(logs.to_numpy().sum(axis=0)), logs.columns, name="score")
-            ratios = np.exp(self._log_score - self._log_score.max())
+            self.factors, self.scores = logs.apply(np.exp), np.exp(logs.sum()).rename("score")
+            ratios = np.exp(log_score - log_score.max())
         self.posterior = pd.Series(ratios / ratios.sum(), logs.columns, name="posterior")
         A, B = np.sort(np.resize(ranked, 2))
         self.votes = (logs.iloc[:, A] - logs.iloc[:, B]).rename("vote")
@@ -87,11 +90,12 @@ class Explanation:
         return draw_votes(self.votes.set_axis(self._labels()), self._rivals, self._verdict(), ax)
 
     def _labels(self) -> list[str]:
-        notes = self.chosen | dict.fromkeys(self.left_out, "left out")
-        return ["prior" if self.weights is None else "prior × offset"] + [
-            f"{name} = {_cell(value)}" + (f" ({notes[name]})" if name in notes else "")
-            for name, value in self.values.items()
-        ]
+        labels = ["prior" if self.weights is None else "prior × offset"]
+        for name, value in self.values.items():
+            where = self.evidence[name][0] if name in self.evidence else "left out"
+            noted = name in self.left_out or (isinstance(where, pd.Interval) and where.length)
+            labels.append(f"{name} = {_cell(value)}" + (f" ({_cell(where)})" if noted else ""))
+        return labels
 
     def _verdict(self) -> str:
         if self.prediction is None:
@@ -102,6 +106,9 @@ class Explanation:
         numbers = np.vstack([self.factors, self.scores, self.posterior])
         labels = [*self._labels(), "score", "posterior"]
         table = pd.DataFrame(numbers, labels, self.factors.columns).map("{:.4g}".format)
+        for row, name in enumerate(self.values, 1):
+            if name in self.evidence:
+                table.iloc[row] += _rows_behind(*self.evidence[name][1:])
         if self.weights is None:
             return table
         weights = ["", *map("{:.2f}".format, self.weights), "", ""]
@@ -121,7 +128,16 @@ class Explanation:
         )
 
 
+def _rows_behind(n: Array | None, N: Array) -> Array:
+    counts = (
+        "" if n is None else [f" ({part} of {whole})" for part, whole in zip(n, N, strict=True)]
+    )
+    return np.where(N > 0, counts, " (borrowed)")
+
+
 def _cell(value: Any) -> str:
+    if isinstance(value, pd.Interval):
+        return f"{_cell(value.left)} to {_cell(value.right)}"
     if pd.isna(value) is True:
         return "missing"
     return f"{value:.12g}" if isinstance(value, float) else str(value)

@@ -1,30 +1,26 @@
-"""The naive Bayes classifier, with any density or binning as a feature's likelihood."""
+"""Chapter 7: the naive Bayes classifier, with any density or binning as a feature's likelihood."""
 
+from collections.abc import Iterator
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
-from ._inputs import (
-    Array,
-    Cells,
-    Classes,
-    as_index,
-    blaming,
-    count_rows,
-    one_of,
-    read_classes,
-    read_columns,
-    read_labels,
-    read_row,
-)
-from .classifier import Classifier, drop_unusable, refuse_ruled_out
+from . import _inputs
+from ._inputs import Array, Cells, Classes, as_index, blaming
+from .estimator import Estimator
 from .explanation import Explanation
-from .likelihood_choice import choose_likelihood
+from .likelihood_choice import fit_likelihood
 from .likelihoods import Likelihood
 
 
-class NaiveBayes(Classifier):
+def posterior(priors: Array, factors: Array) -> Array:
+    """Equation (7.1) for one row. `factors` holds p(xⱼ | C), shaped (features, classes)."""
+    score = priors * np.prod(factors, axis=0)
+    return score / np.sum(score)
+
+
+class NaiveBayes(Estimator):
     r"""Classify as if the features were independent within each class.
 
     .. math:: \text{score}(C) = P(C) \prod_j p(x_j \mid C)
@@ -37,14 +33,13 @@ class NaiveBayes(Classifier):
         Maps a column to a density, a binner, ``Categorical()``, or a dict of one density for each
         class. Of the other columns, text, booleans and ``category`` are categorical.
     numeric : density or binner, optional
-        The model for the other columns of numbers. By default, a column gets ``Normal()`` if it is
-        normal within each class, and otherwise the equal-frequency bins that best predict the
-        class. Either way, a heap on one value is counted. ``Normal()`` is Gaussian naive Bayes.
+        The model for the other columns of numbers. The default is Parzen windows on the ranks,
+        whose factor is the ratio p(x | C) / p(x). ``Normal()`` is Gaussian naive Bayes.
     smoothing : float, default 1
         The constant k. A level or a bin has the factor (n + k) / (N + k L), where n of the class's
         N rows show it, and there are L levels. A histogram, a kernel estimate or a family with
-        fitted ends, p, becomes (N p + k g) / (N + k), where g is the Cauchy density that has the
-        whole column's quartiles.
+        fitted ends, p, becomes (1 − ε) p + ε g. Here g is the Cauchy density with the whole
+        column's quartiles, and ε = k / (k + the mean size of a class).
     priors : dict, optional
         Maps each class to P(C). The default is its share of the rows, never smoothed.
 
@@ -70,27 +65,30 @@ class NaiveBayes(Classifier):
     rent  0.75  0.25
     """
 
-    def _log_score(self, columns: dict[Any, Cells]) -> tuple[Array, Array]:
-        """Return ln score(C) = ln P(C) + Σⱼ ln p(xⱼ | C), shaped (classes, rows), in two parts.
-
-        The second part is what all classes share. It is kept apart, or one huge term would round
-        the others away.
-        """
-        log_score, shared = self._log_prior(), np.zeros(1)
-        for j, cells in columns.items():
-            log_p, largest, _ = self._log_factor(j, cells)
-            log_score, shared = log_score + (log_p - largest), shared + largest
-        return log_score, shared
+    def __init__(
+        self, features: Any = None, numeric: Any = None, smoothing: float = 1, priors: Any = None
+    ) -> None:
+        self.features = features
+        self.numeric = numeric
+        self.smoothing = smoothing
+        self.priors = priors
 
     def fit(self, X: Any, y: Any) -> Self:
         """Learn from the table `X`, shaped (N,) or (N, d), and its rows' classes `y`, in order."""
-        columns = self._read_for_fit(X)
-        with self._fitting():
-            classes = read_classes(y, count_rows(columns))
-            self.classes_, self.priors_ = classes.values, self._read_priors(classes)
+        columns = _inputs.read_training_table(X, self.features, self.smoothing)
+        classes = _inputs.read_classes(y, _inputs.count_rows(columns))
+        with self._fitting(), np.errstate(divide="ignore", invalid="ignore"):  # ln 0, and NaN.
+            self.classes_, self.priors_ = classes.values, classes.priors(self.priors)
+            self._log_prior = np.log(self.priors_)[:, None]
             self._fit(columns, classes)
-            self._remember(columns)
+            self.n_features_in_ = len(columns)
+            if all(isinstance(name, str) for name in columns):
+                self.feature_names_in_ = np.array(list(columns), dtype=object)
         return self
+
+    def predict_joint_log_proba(self, X: Any) -> Array:
+        """Return ln score(C) = ln P(C) + Σⱼ ln p(xⱼ | C), shaped (N, C)."""
+        return (sum(self._log_factors(X)) + self._log_prior).T
 
     def predict(self, X: Any) -> Array:
         """Return each row's most probable class."""
@@ -107,66 +105,92 @@ class NaiveBayes(Classifier):
         logs = self._log_ratios(X)
         return (logs - np.log(np.exp(logs).sum(axis=0))).T
 
-    def predict_joint_log_proba(self, X: Any) -> Array:
-        """Return the logarithms of the scores, shaped (N, C)."""
-        log_score, shared = self._log_score(self._read(X))
-        return (log_score + shared).T
-
-    def score(self, X: Any, y: Any) -> float:
-        """Return the accuracy: the share of the rows whose class is predicted correctly."""
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """Return the accuracy: the share of the rows, or of their weight, predicted correctly."""
         predicted = self.predict(X)
-        return float(np.mean(predicted == np.asarray(read_labels(y, len(predicted)))))
+        right = predicted == np.asarray(_inputs.read_labels(y, len(predicted)))
+        return float(np.average(right, weights=sample_weight))
 
     def explain(self, row: Any) -> Explanation:
         """Return the worked table for one row, given as a dict or a Series."""
         self._require_fit()
-        columns = read_row(row, list(self._likelihoods))
-        factors = {j: self._log_factor(j, cells, warn=False) for j, cells in columns.items()}
-        logs = np.hstack([self._log_prior(), *(log_p for log_p, _, _ in factors.values())])
-        return Explanation(
-            pd.DataFrame(logs.T, as_index(["prior", *columns]), as_index(self.classes_)),
-            self._log_score(columns)[0][:, 0],
-            values={j: cells[0] for j, cells in columns.items()},
-            left_out=[j for j, (_, _, dropped) in factors.items() if dropped[0]],
-            chosen={j: p.chosen for j, p in self._likelihoods.items() if p.chosen},
-            weights=getattr(self, "weights_", None),
+        cells = _inputs.read_row(row, list(self._likelihoods))
+        logs, evidence = [self._log_prior], {}
+        for j, cell in cells.items():
+            log_p, dropped = self._log_factor(j, cell, warn=False)
+            logs.append(log_p)
+            if not dropped[0]:
+                evidence[j] = self._evidence(j, cell)
+        table = pd.DataFrame(
+            np.hstack(logs).T, as_index(["prior", *cells]), as_index(self.classes_)
         )
+        values = {j: cell[0] for j, cell in cells.items()}
+        return Explanation(table, values, evidence, getattr(self, "weights_", None))
 
     def table(self, column: Any) -> pd.DataFrame:
         """Return P(level | class) or P(bin | class), or the parameters of each class's density.
 
-        There is one column for each class. Any heaps stand above a density's parameters. A constant
-        or empty feature has no rows.
+        There is one column for each class. Any heaps stand above a density's parameters. The
+        default likelihood shows its factors at up to seven values. A constant feature has no rows.
         """
         self._require_fit()
-        one_of(column, self._likelihoods, "column")
+        _inputs.one_of(column, self._likelihoods, "column")
         return self._likelihoods[column].table().set_axis(as_index(self.classes_), axis="columns")
 
-    def _fit(self, columns: dict[Any, Cells], classes: Classes) -> dict[Any, Array]:
-        """Fit each column's likelihood, and return the columns as those read them."""
+    def _fit(self, columns: dict[Any, Cells], classes: Classes) -> None:
         self._likelihoods: dict[Any, Likelihood] = {}
-        read = {}
+        features, k = self.features or {}, float(self.smoothing)
         for j, cells in columns.items():
             with blaming(f"Column {j!r}"):
-                p, read[j] = choose_likelihood(self, j, cells, classes)
-                self._likelihoods[j] = p.fit(read[j], classes)
-        return read
+                model = features.get(j, self.numeric)
+                self._likelihoods[j] = fit_likelihood(model, j in features, cells, classes, k)
 
-    def _read(self, X: Any) -> dict[Any, Cells]:
+    def _log_factor(self, j: Any, cells: Cells, warn: bool = True) -> tuple[Array, Array]:
+        """Return ln p(xⱼ | C), shaped (classes, rows), and the rows where it is dropped."""
+        with blaming(f"Column {j!r}"), np.errstate(divide="ignore", invalid="ignore"):
+            log_p = self._likelihoods[j].log_factors(cells)
+        largest = log_p.max(axis=0)
+        if (dropped := ~np.isfinite(largest)).any():
+            log_p[:, dropped] = 0
+            if warn:
+                _inputs.warn_of_unseen(j, cells[largest == -np.inf])
+        return log_p, dropped
+
+    def _log_factors(self, X: Any) -> Iterator[Array]:
         self._require_fit()
-        return read_columns(X, list(self._likelihoods))
-
-    def _log_prior(self) -> Array:
-        with np.errstate(divide="ignore"):
-            return np.log(self.priors_)[:, None]
-
-    def _log_factor(self, j: Any, cells: Cells, warn: bool = True) -> tuple[Array, Array, Array]:
-        """Return ln p(xⱼ | C), its largest value in each row, and the rows where it is dropped."""
-        p = self._likelihoods[j]
-        with blaming(f"Column {j!r}"):
-            return drop_unusable(p.log_factors(p.read(cells)), (j, cells) if warn else None)
+        columns = _inputs.read_columns(X, list(self._likelihoods))
+        for j, cells in columns.items():
+            yield self._log_factor(j, cells)[0]
 
     def _log_ratios(self, X: Any) -> Array:
-        """Return ln (score / the row's best score)."""
-        log_score, _ = self._log_score(self._read(X))
-        return log_score - refuse_ruled_out(log_score.max(axis=0))
+        """Return ln (score / the row's best score), shaped (classes, rows)."""
+        # Each factor is divided by its largest, or one huge term would round the others away.
+        votes = sum(log_p - log_p.max(axis=0) for log_p in self._log_factors(X))
+        log_score = self._log_prior + votes
+        best = log_score.max(axis=0)
+        if (ruled_out := best == -np.inf).any():
+            raise ValueError(
+                f"Every class has a zero factor in {ruled_out.sum()} row(s), first at position "
+                f"{ruled_out.argmax()}, so there is no posterior. Use smoothing above 0 and "
+                "densities that allow these values; explain(row) shows the zeros."
+            )
+        return log_score - best
+
+    def _evidence(self, j: Any, cell: Cells) -> tuple[Any, Array | None, Array]:
+        return *self._likelihoods[j].evidence(cell), self._likelihoods[j].N
+
+    def get_metadata_routing(self) -> Any:
+        """Tell scikit-learn that `score` takes `sample_weight`. Only scikit-learn calls this."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        request = MetadataRequest(owner=type(self).__name__)
+        request.score.add_request(param="sample_weight", alias=True)
+        return request
+
+    def __sklearn_tags__(self) -> Any:
+        from sklearn.utils import ClassifierTags
+
+        tags = super().__sklearn_tags__()
+        tags.estimator_type, tags.classifier_tags = "classifier", ClassifierTags()
+        tags.target_tags.required = tags.input_tags.allow_nan = tags.input_tags.string = True
+        return tags

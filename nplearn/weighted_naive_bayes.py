@@ -1,4 +1,4 @@
-"""Naive Bayes with a weight for each feature's vote, so that repeated evidence counts once."""
+"""Chapter 8: a weight for each feature's vote, so that repeated evidence counts once."""
 
 from typing import Any
 
@@ -6,9 +6,15 @@ import numpy as np
 import pandas as pd
 
 from ._inputs import Array, Cells, Classes, as_index, blaming
-from ._solvers.vote_weights import fit_weights, folds
-from .classifier import drop_unusable
+from ._solvers.vote_weights import fit_weights, rows_to_hold_out
+from .likelihoods import Counted
 from .naive_bayes import NaiveBayes
+
+
+def weighted_posterior(priors: Array, factors: Array, w: Array, a: Array) -> Array:
+    """Equation (8.4) for one row. `factors` holds p(xⱼ | C), shaped (features, classes)."""
+    score = priors * np.exp(a) * np.prod(factors ** w[:, None], axis=0)
+    return score / np.sum(score)
 
 
 class WeightedNaiveBayes(NaiveBayes):
@@ -17,8 +23,11 @@ class WeightedNaiveBayes(NaiveBayes):
     .. math:: \text{score}(C) = P(C)\, e^{a_C} \prod_j p(x_j \mid C)^{w_j}
 
     The weights :math:`w_j \ge 0` and the offsets :math:`a_C` minimise the total log loss plus
-    :math:`\sum_j w_j^2`. For that, the rows are split into five folds, and each fold's factors come
-    from likelihoods that were fitted without it. The methods are those of `NaiveBayes`.
+    :math:`\max(1, d/10) \sum_j w_j^2`, for d columns. For that, each row's factors are counted
+    without that row, or come from densities that were fitted without a fifth of the rows.
+
+    If a column had missing cells in `fit`, its factor includes P(missing | C) or P(known | C). The
+    methods are those of `NaiveBayes`.
 
     Parameters
     ----------
@@ -53,26 +62,45 @@ class WeightedNaiveBayes(NaiveBayes):
     Name: weight, dtype: float64
     """
 
-    def _log_prior(self) -> Array:
-        return super()._log_prior() + self.offsets_[:, None]
-
-    def _log_factor(self, j: Any, cells: Cells, warn: bool = True) -> tuple[Array, Array, Array]:
-        log_p, largest, dropped = super()._log_factor(j, cells, warn)
-        w = self._weights[j]
-        return w * log_p if w else np.zeros_like(log_p), w * largest, dropped  # Even 0⁰ is 1.
-
-    def _fit(self, columns: dict[Any, Cells], classes: Classes) -> dict[Any, Array]:
-        read = super()._fit(columns, classes)
-        splits = folds(classes, len(columns))
-        y = np.concatenate([fold.test_classes.codes for fold in splits])
-        held_out = np.empty((len(columns), len(classes.labels), len(y)))
-        for logs, (j, p) in zip(held_out, self._likelihoods.items(), strict=True):
-            with blaming(f"Column {j!r}, without one fold"):
-                parts = [p.without(read[j], f).log_factors(read[j][f.test]) for f in splits]
-            log_p, largest, _ = drop_unusable(np.hstack(parts), None)
-            logs[:] = log_p - largest
-        held_out[:, :, classes.sizes[y] == 1] = 0  # Without its only row, a class is unknown.
-        w, self.offsets_ = fit_weights(held_out, y, classes.sizes)
+    def _fit(self, columns: dict[Any, Cells], classes: Classes) -> None:
+        # 1. Fit the likelihoods, and count the missing cells of each class.
+        super()._fit(columns, classes)
+        missing = {j: _is_missing(cells) for j, cells in columns.items()}
+        self._presence = {
+            j: Counted(_is_missing, ["known", "missing"], classes.count(codes, 2), self.smoothing)
+            for j, codes in missing.items()
+            if codes.min() < codes.max()
+        }
+        # 2. Find the factors that rows would get if they were new.
+        keys = [p.read(columns[j]) for j, p in self._likelihoods.items()]
+        rows = rows_to_hold_out(keys + [missing[j] for j in self._presence], classes)
+        held_out = classes.of_rows(rows)
+        logs = np.zeros((len(columns), len(classes.sizes), len(rows)))
+        for log_p, (j, cells) in zip(logs, columns.items(), strict=True):
+            for p in filter(None, [self._likelihoods[j], self._presence.get(j)]):
+                with blaming(f"Column {j!r}, without one fold"):
+                    part = p.held_out(cells[rows], held_out)
+                log_p += np.where(np.isfinite(largest := part.max(axis=0)), part - largest, 0)
+        logs[:, :, classes.sizes[held_out.codes] == 1] = 0  # Without its only row, it is unknown.
+        # 3. Fit a logistic regression to their logarithms.
+        w, self.offsets_ = fit_weights(logs, held_out.codes, classes.sizes)
         self.weights_ = pd.Series(w, as_index(columns), name="weight")
         self._weights = dict(zip(columns, w, strict=True))
-        return read
+        self._log_prior = self._log_prior + self.offsets_[:, None]
+
+    def _log_factor(self, j: Any, cells: Cells, warn: bool = True) -> tuple[Array, Array]:
+        log_p, dropped = super()._log_factor(j, cells, warn)
+        if j in self._presence:
+            log_p, dropped = log_p + self._presence[j].log_factors(cells), dropped & pd.notna(cells)
+        w = self._weights[j]
+        return w * log_p if w else np.zeros_like(log_p), dropped  # Even 0⁰ is 1.
+
+    def _evidence(self, j: Any, cell: Cells) -> tuple[Any, Array | None, Array]:
+        if j not in self._presence:
+            return super()._evidence(j, cell)
+        p = self._presence[j] if pd.isna(cell[0]) else self._likelihoods[j]
+        return *p.evidence(cell), self._presence[j].N
+
+
+def _is_missing(cells: Cells) -> Array:
+    return pd.isna(cells).astype(int)

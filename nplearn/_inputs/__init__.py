@@ -23,6 +23,8 @@ from .points import evaluate, in_fitted_order
 from .rounding import DOUBLE_PRECISION, as_typed, edge_slack, is_single, precision_of
 from .settings import read_bandwidths, read_bounds
 from .tables import (
+    MISSING,
+    UNSEEN,
     Cells,
     as_index,
     as_table,
@@ -33,5 +35,7 @@ from .tables import (
     read_columns,
     read_numbers,
     read_row,
+    read_training_table,
     refuse_numbers_as_text,
+    warn_of_unseen,
 )

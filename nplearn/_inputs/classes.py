@@ -1,13 +1,12 @@
 """Read the classes of a table's rows, and count or split a column by them."""
 
 from collections.abc import Mapping
-from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .checks import Array, differ
+from .checks import Array, as_numbers, differ
 from .tables import Cells, as_cells, encode
 
 
@@ -17,36 +16,27 @@ class Classes:
     def __init__(self, values: Array, codes: Array) -> None:
         self.values, self.labels = values, pd.Index(values, tupleize_cols=False).tolist()
         self.codes, self.sizes = codes, np.bincount(codes, minlength=len(values))
-        self._samples: dict[int, list[Array]] = {}
-
-    @cached_property
-    def rows(self) -> list[Array]:
-        """The rows of each class."""
-        # NumPy sorts narrow integers in linear time.
-        order = np.argsort(self.codes.astype(np.min_scalar_type(len(self.sizes))), kind="stable")
-        return np.split(order, np.cumsum(self.sizes)[:-1])
-
-    def sample(self, most: int) -> list[Array]:
-        """Return each class's rows, or a repeatable random choice of `most` of them."""
-        if most not in self._samples:
-            choose = np.random.default_rng(0).choice
-            self._samples[most] = [
-                np.sort(choose(rows, most, replace=False)) if len(rows) > most else rows
-                for rows in self.rows
-            ]
-        return self._samples[most]
 
     def of_rows(self, rows: Array) -> "Classes":
         return Classes(self.values, self.codes[rows])
 
     def split(self, x: Array) -> list[Array]:
         """Return each class's values of `x`, without the missing ones."""
-        return [present(x.take(rows)) for rows in self.rows]
+        return [present(x[self.codes == c]) for c in range(len(self.sizes))]
 
     def count(self, levels: Array, L: int) -> Array:
         """Count the rows of each class at each of L levels. The level −1 is not counted."""
         C = len(self.sizes)
         return np.bincount(levels * C + self.codes + C, minlength=(L + 1) * C).reshape(-1, C)[1:].T
+
+    def priors(self, setting: Any) -> Array:
+        """Return the probabilities that the user gave, or else each class's share of the rows."""
+        if setting is None:
+            return self.sizes / self.sizes.sum()
+        priors = as_numbers(self.in_order(setting, "priors"), "priors")
+        if priors.ndim > 1 or not (priors.min() >= 0 and abs(priors.sum() - 1) < 1e-6):
+            raise ValueError(f"priors is {setting!r}. Pass probabilities that sum to 1.")
+        return priors / priors.sum()
 
     def in_order(self, setting: Any, name: str) -> list[Any]:
         """Return a setting's values in the order of the classes, which must be just its keys."""
@@ -66,7 +56,7 @@ def present(x: Array) -> Array:
 
 def varies(x: Array) -> bool:
     """Tell whether a column holds at least two different numbers."""
-    return bool(differ(np.fmin.reduce(x), np.fmax.reduce(x)))
+    return bool(differ(np.fmin.reduce(x, initial=np.nan), np.fmax.reduce(x, initial=np.nan)))
 
 
 def read_labels(y: Any, rows: int) -> Cells:

@@ -1,15 +1,19 @@
 """Read a table as columns of cells, whatever it was stored in."""
 
+import inspect
 import re
+import warnings
 from collections.abc import Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .checks import Array, as_numbers, blaming
+from .checks import Array, as_numbers, blaming, one_of
 
 Cells = Any  # A NumPy array, or one of pandas' own: category, string, nullable.
+MISSING, UNSEEN = -1, -2  # Codes for cells that are no level.
 NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal", "empty")
 TIME_KINDS = ("date", "time", "period")
 # 1,800.11 and 56,75 and -1e3, also with a currency or per cent sign.
@@ -48,6 +52,23 @@ def read_columns(X: Any, names: list[Any] | None = None) -> dict[Any, Cells]:
             "Pass every fitted column, with None where a value is unknown."
         )
     return {name: columns[name] for name in names}
+
+
+def read_training_table(X: Any, features: Any, k: Any) -> dict[Any, Cells]:
+    """Split a classifier's table into columns, and check its `features` and smoothing `k`."""
+    columns = read_columns(X)
+    if not count_rows(columns):
+        raise ValueError(
+            f"X is empty: it has 0 {'row' if columns else 'feature'}(s) (shape={np.shape(X)}) "
+            "while a minimum of 1 is required. Pass at least one row and one column."
+        )
+    if isinstance(k, bool) or not isinstance(k, Real) or not 0 <= k < np.inf:
+        raise ValueError(f"smoothing is {k!r}. Pass a finite number of at least 0.")
+    if not isinstance(features, Mapping | None):
+        raise ValueError(f"features is {features!r}. Pass a dict from column to model.")
+    for name in features or ():
+        one_of(name, columns, "features key")
+    return columns
 
 
 def as_table(X: Any) -> Any:
@@ -131,6 +152,18 @@ def refuse_numbers_as_text(levels: Array) -> None:
             f"It holds numbers as text, or mixed with text, such as {numbers[-1]!r}. Convert it "
             "(pandas.read_csv takes thousands=, decimal= and na_values=), or declare it "
             "Categorical() in features if these are codes."
+        )
+
+
+def warn_of_unseen(name: Any, cells: Cells) -> None:
+    """Warn, at the user's own line, of any cells that no class allows."""
+    if len(cells):
+        values = ", ".join(map(repr, pd.unique(np.asarray(cells))[:5].tolist()))
+        modules = (call.frame.f_globals.get("__name__", "") for call in inspect.stack(0))
+        warnings.warn(
+            f"Column {name!r}: no class has seen or allows {values}, "
+            f"so that factor is dropped in {len(cells)} row(s).",
+            stacklevel=next(i for i, m in enumerate(modules, 1) if not m.startswith("nplearn.")),
         )
 
 

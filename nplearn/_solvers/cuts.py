@@ -2,16 +2,15 @@
 
 import numpy as np
 
-from .._inputs import Array
+from .._inputs import MISSING, Array
 from .._work import BLOCK, slices
 
 
-def count_below(limits: Array, x: Array) -> Array:
-    """Return how many of the increasing `limits` lie below each x."""
+def bin_of(x: Array, limits: Array) -> Array:
+    """Return how many of the increasing `limits` lie below each x, or MISSING for NaN."""
     if x.size < 100 * len(limits) or len(limits) > np.iinfo(np.int8).max or not x.ndim:
-        return np.asarray(np.searchsorted(limits, x))
-    # On long columns, plain counting beats a binary search, whose branches are unpredictable.
-    passed = np.zeros(x.shape, np.int8)
+        return np.where(np.isnan(x), MISSING, np.searchsorted(limits, x))
+    passed = -np.isnan(x).view(np.int8)
     for rows in slices(len(x), 2 * BLOCK):
         for limit in limits:
             passed[rows] += (x[rows] > limit).view(np.int8)

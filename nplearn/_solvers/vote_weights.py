@@ -1,45 +1,45 @@
 """Fit the weights of weighted naive Bayes: a logistic regression on held-out log factors."""
 
-from typing import NamedTuple
-
 import numpy as np
+import pandas as pd
 import scipy
 
 from .._inputs import Array, Classes
 from .._work import softmax
-from .selection import MOST
 
-FOLDS = 5  # The usual choice in cross-validation.
 # Fitting d weights to N rows costs about d / 2N in log loss. With this many rows of every class for
 # each weight, that is 0.001 at most, so further rows would only take time.
 ROWS_PER_WEIGHT = 250
+FEWEST_WEIGHTS = 20  # Fewer get as many rows, 5,000 of each class, which take under 0.1 s.
 MOST_FACTORS = 2**27  # A gigabyte. With very many columns and classes, fewer rows are held out.
 LEAST_LOG = np.log(np.finfo(float).tiny)  # Stands for ln 0, of which no multiple is finite.
+# The penalty grows beyond this many columns, since more of them will look useful by chance. On 200
+# columns of noise, that brings the log loss from PEN1 times the prior's to PEN2.
+FEW_COLUMNS = 10
 
 
-class Fold(NamedTuple):
-    train: Array
-    train_classes: Classes
-    test: Array
-    test_classes: Classes
+def rows_to_hold_out(columns: list[Array], classes: Classes) -> Array:
+    """Return as many rows as the weights need, class by class, in a repeatable random order.
 
-
-def folds(classes: Classes, d: int) -> list[Fold]:
-    """Deal the rows of each class evenly into folds, as many rows as d weights need."""
-    room = max(FOLDS, MOST_FACTORS // (d * len(classes.sizes) ** 2))
-    rows = np.concatenate(classes.sample(min(max(ROWS_PER_WEIGHT * d, MOST), room)))
-    pairs = ((np.delete(rows, np.s_[i::FOLDS]), rows[i::FOLDS]) for i in range(FOLDS))
-    return [Fold(a, classes.of_rows(a), b, classes.of_rows(b)) for a, b in pairs]
+    The rows are first sorted by their `columns`, so the table's own order plays no part.
+    """
+    d, C, rng = len(columns), len(classes.sizes), np.random.default_rng(0)
+    most = min(ROWS_PER_WEIGHT * max(d, FEWEST_WEIGHTS), MOST_FACTORS // (d * C**2) + 1)
+    # NumPy sorts narrow integers in linear time.
+    order = np.lexsort([pd.to_numeric(x, downcast="integer") for x in [*columns, classes.codes]])
+    by_class = np.split(order, np.cumsum(classes.sizes)[:-1])
+    return np.concatenate([rng.choice(r, min(most, len(r)), replace=False) for r in by_class])
 
 
 def fit_weights(logs: Array, y: Array, sizes: Array) -> tuple[Array, Array]:
-    """Minimise the log loss plus Σw², and return the weights w and the offsets a.
+    """Minimise the log loss plus a multiple of Σw², and return the weights w and the offsets a.
 
     `logs` is shaped (columns, classes, rows), and is overwritten. The rows have the classes `y`,
     and stand for a table whose classes have these `sizes`.
     """
     d, C, N = logs.shape
-    share, penalty = (sizes / np.bincount(y))[y] / sizes.sum(), 1 / sizes.sum()
+    share = (sizes / np.bincount(y))[y] / sizes.sum()
+    penalty = max(1, d / FEW_COLUMNS) / sizes.sum()
     # The search is far quicker on standardised factors, whose means go into the offsets.
     np.maximum(logs, LEAST_LOG, out=logs)
     logs -= logs.mean(axis=1, keepdims=True)

@@ -1,0 +1,100 @@
+"""Chapter 8: the default likelihood of a numeric column, Parzen windows on the ranks."""
+
+import numpy as np
+import pandas as pd
+import scipy
+
+from ._inputs import Array, Cells, Classes, present, read_numbers
+from ._samples import Column
+from ._solvers.cuts import bin_of
+from .likelihoods import Counted
+
+# The bandwidth is BANDWIDTH s N^(−1/5). On 60 real tables, 1.06 to 1.5 had the same log loss
+# within 1%. The smaller did better on normal classes, and the larger on correlated columns.
+BANDWIDTH = 1.25
+# A cell speaks for itself once it expects this many rows of a class. On the same tables, 10 had 2%
+# less log loss and 100 had 2% more, but 10 had 9% more on 20 normal columns.
+FULL = 30
+# The width of a cell in z: a third of the bandwidth for a class of 4,000 rows. About 100 cells
+# then cover a million rows.
+CELL = 0.08
+# z is computed at the values on both sides of these ranks, four to a cell, and is linear between.
+# The outermost, 1e-9, is beyond the smallest rank in any table that fits in memory.
+KNOTS = scipy.special.ndtr(np.arange(-299.5, 300) * CELL / 4)
+
+
+def rank_factor(z: float, zt: Array, in_class: Array, b: float, k: float = 1) -> float:
+    """Return p(x | C) / p(x): the class's rows near z, over the number that chance would put there.
+
+    `zt` holds every row's score, and `in_class` marks the rows of C.
+    """
+    P, K = np.mean(in_class), np.exp(-(((z - zt) / b) ** 2) / 2)
+    near = (np.sum(K[in_class]) + k / 2) / (P * np.sum(K) + k / 2)
+    # Where many rows have the very same score, they outweigh their neighbours.
+    same = zt == z
+    return (np.sum(same[in_class]) + FULL * near) / (P * np.sum(same) + FULL)
+
+
+def rank_score(x: Array, u: Array) -> Array:
+    """Return z for increasing values x, whose mid-ranks are the shares u of all the rows.
+
+    The first term makes any column normal. The second keeps part of a gap that ranks would close.
+    """
+    low, median, high = np.interp([0.25, 0.5, 0.75], u, x)
+    sd = (high - low) / 1.349  # Of a normal density with these quartiles.
+    return (scipy.special.ndtri(u) + np.arcsinh((x - median) / sd)) / 2
+
+
+class RankParzen(Counted):
+    """`rank_factor`, with z rounded to cells, so that the rows need only be counted."""
+
+    def __init__(self, x: Array, classes: Classes, k: float) -> None:
+        # 1. Score the values of all classes together, and cut between the cells.
+        column = Column.of(present(x))
+        u = (np.cumsum(column.counts) - column.counts / 2) / np.sum(column.counts)
+        knots = np.unique(np.searchsorted(u, KNOTS)[:, None] + [-1, 0]).clip(0, len(u) - 1)
+        self.values, z = column.values, rank_score(column.values[knots], u[knots])
+        cells = np.arange(np.rint(z[0] / CELL), np.rint(z[-1] / CELL) + 1) * CELL
+        self.cuts = np.interp(cells[1:] - CELL / 2, z, column.values[knots])
+        self.shown = np.unique(
+            self.values[np.searchsorted(u[:-1], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])]
+        )
+        # 2. Count each class in each cell.
+        n = classes.count(self._cell(x), len(cells))
+        # 3. Give each class a bandwidth. One imagined row lends it the whole column's variance.
+        N = n.sum(axis=1) + 1
+        variance = (_squares(n, cells) + _squares(n.sum(axis=0), cells) / n.sum()) / N
+        self.b = BANDWIDTH * np.sqrt(variance) * N ** (-1 / 5)
+        # 4. Sum each class's kernel over its own rows, and over all rows.
+        offsets = np.arange(1 - len(cells), len(cells)) * CELL
+        K = np.exp(-((offsets / self.b[:, None]) ** 2) / 2)
+        self.own = np.array([np.convolve(K[c], n[c], "valid") for c in range(len(n))])
+        self.all = np.array([np.convolve(K_c, n.sum(axis=0), "valid") for K_c in K])
+        super().__init__(self._cell, cells, n, k)
+
+    def factors(self, i: Array, without: Array) -> Array:
+        gone = without.sum(axis=0)
+        P, n = (self.N[:, None] - without) / (self.N.sum() - gone), self.n[:, i] - without
+        k = max(self.k, np.finfo(float).tiny)  # So that 0 / 0 is 1.
+        near = (self.own[:, i] - without + k / 2) / (P * (self.all[:, i] - gone) + k / 2)
+        return (n + FULL * near) / (P * n.sum(axis=0) + FULL)
+
+    def evidence(self, cell: Cells) -> tuple[pd.Interval, Array]:
+        """Return the values within the narrowest bandwidth, or else the nearest, and their rows."""
+        filled = np.flatnonzero(self.n.any(axis=0))
+        distances = CELL * abs(filled - self.read(cell))
+        near = filled[distances <= max(self.b.min(), distances.min())]
+        low, high = self.values[np.isin(self.read(self.values), near)][[0, -1]]
+        return pd.Interval(low, high, "both"), self.n[:, near].sum(axis=1)
+
+    def table(self) -> pd.DataFrame:
+        """Return the factors at the column's ends, and at five values between."""
+        return pd.DataFrame(self.P[:, self.read(self.shown)].T, self.shown)
+
+    def _cell(self, cells: Cells) -> Array:
+        return bin_of(read_numbers(cells), self.cuts)
+
+
+def _squares(n: Array, z: Array) -> Array:
+    """Return Σ (z − mean)² over the rows, of which n have each z."""
+    return n @ z**2 - (n @ z) ** 2 / np.maximum(n.sum(axis=-1), 1)
