@@ -42,14 +42,15 @@ class Counted:
         self.read, self.levels, self.n, self.N, self.k = read, levels, n, n.sum(axis=1), k
         self.P = self.factors(np.arange(n.shape[1]), without=np.zeros_like(n))
         # The codes UNSEEN (−2) and MISSING (−1) pick the last two columns.
-        self.logs = np.hstack([np.log(self.P), np.tile([-np.inf, np.nan], (len(n), 1))])
+        self.logs = np.log(np.hstack([self.P, [[0, np.nan]] * len(n)]))
 
     def factors(self, i: Array, without: Array) -> Array:
         """Return P(level i | C), shaped (classes, rows), with `without` taken from the counts."""
         n, N = self.n[:, i] - without, self.N[:, None] - without
         # A class that never showed a value borrows the whole column's counts.
         n, N = np.where(N > 0, n, n.sum(axis=0)), np.where(N > 0, N, N.sum(axis=0))
-        return laplace(n, N, self.k, len(self.levels))
+        unseen = without.any(axis=0) & ~n.any(axis=0)  # Such as a name, without its only row.
+        return np.where(unseen, np.nan, laplace(n, N, self.k, len(self.levels)))
 
     def log_factors(self, cells: Cells) -> Array:
         """Return ln p(x | C), shaped (classes, rows), with NaN for a missing cell."""
@@ -85,9 +86,8 @@ class Densities:
         self.models, self.k, column = models, k, Sample(x[~np.isnan(x)])
         nonparametric = all(isinstance(model, NONPARAMETRIC) for model in models)
         self.heaps = Heaps.of(column) if nonparametric else NO_HEAPS
-        levels = [f"P(x = {v:.12g})" for v in self.heaps.values] + ["P(rest)"] * (
-            self.heaps.rest > 0
-        )
+        levels = [f"P(x = {v:.12g})" for v in self.heaps.values]
+        levels += ["P(rest)"] if self.heaps.rest else []
         self.counted = Counted(self._level, levels, classes.count(self._level(x), len(levels)), k)
         self.N, self.densities = self.counted.N, {}
         self.rests = classes.split(np.where(self.heaps.index(x) < 0, x, np.nan))
@@ -106,7 +106,8 @@ class Densities:
         log_P, log_p = self.counted.log_factors(x), self._log_densities(x)
         logs = log_P + log_p
         if self.epsilon:  # The logarithm of `smoothed`.
-            log_g = np.array([self._log_g(x, *model.support) for model in self.models])
+            bounds = (self.densities.get(c, model).support for c, model in enumerate(self.models))
+            log_g = np.array([self._log_g(x, low, high) for low, high in bounds])
             logs = np.logaddexp(np.log1p(-self.epsilon) + logs, np.log(self.epsilon) + log_g)
         return np.where(self.heaps.index(x) < 0, logs, np.log1p(-self.epsilon) + log_P)
 

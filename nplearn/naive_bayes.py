@@ -8,6 +8,7 @@ import pandas as pd
 
 from . import _inputs
 from ._inputs import Array, Cells, Classes, as_index, blaming
+from ._work import BLOCK, map_jobs
 from .estimator import Estimator
 from .explanation import Explanation
 from .likelihood_choice import fit_likelihood
@@ -138,12 +139,15 @@ class NaiveBayes(Estimator):
         return self._likelihoods[column].table().set_axis(as_index(self.classes_), axis="columns")
 
     def _fit(self, columns: dict[Any, Cells], classes: Classes) -> None:
-        self._likelihoods: dict[Any, Likelihood] = {}
         features, k = self.features or {}, float(self.smoothing)
-        for j, cells in columns.items():
+
+        def fit_column(j: Any) -> Likelihood:
             with blaming(f"Column {j!r}"):
                 model = features.get(j, self.numeric)
-                self._likelihoods[j] = fit_likelihood(model, j in features, cells, classes, k)
+                return fit_likelihood(model, j in features, columns[j], classes, k)
+
+        each = map_jobs if len(classes.codes) > BLOCK else map  # Long columns repay threads.
+        self._likelihoods = dict(zip(columns, each(fit_column, list(columns)), strict=True))
 
     def _log_factor(self, j: Any, cells: Cells, warn: bool = True) -> tuple[Array, Array]:
         """Return ln p(xⱼ | C), shaped (classes, rows), and the rows where it is dropped."""

@@ -52,15 +52,15 @@ class RankParzen(Counted):
         # 1. Score the values of all classes together, and cut between the cells.
         column = Column.of(present(x))
         u = (np.cumsum(column.counts) - column.counts / 2) / np.sum(column.counts)
-        knots = np.unique(np.searchsorted(u, KNOTS)[:, None] + [-1, 0]).clip(0, len(u) - 1)
+        above = np.searchsorted(u, KNOTS)
+        knots = np.flatnonzero(np.bincount(np.append(above - 1, above).clip(0, len(u) - 1)))
         self.values, z = column.values, rank_score(column.values[knots], u[knots])
         cells = np.arange(np.rint(z[0] / CELL), np.rint(z[-1] / CELL) + 1) * CELL
-        self.cuts = np.interp(cells[1:] - CELL / 2, z, column.values[knots])
-        self.shown = np.unique(
-            self.values[np.searchsorted(u[:-1], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])]
-        )
+        self.cuts = np.interp(cells[1:] - CELL / 2, z, self.values[knots])
+        self.shown = self.values[np.searchsorted(u[:-1], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])]
         # 2. Count each class in each cell.
-        n = classes.count(self._cell(x), len(cells))
+        edges = np.concatenate([[-np.inf], self.cuts, [np.inf]])
+        n = np.diff([np.searchsorted(np.sort(xc), edges, "right") for xc in classes.split(x)])
         # 3. Give each class a bandwidth. One imagined row lends it the whole column's variance.
         N = n.sum(axis=1) + 1
         variance = (_squares(n, cells) + _squares(n.sum(axis=0), cells) / n.sum()) / N
@@ -89,7 +89,8 @@ class RankParzen(Counted):
 
     def table(self) -> pd.DataFrame:
         """Return the factors at the column's ends, and at five values between."""
-        return pd.DataFrame(self.P[:, self.read(self.shown)].T, self.shown)
+        shown = np.unique(self.shown)
+        return pd.DataFrame(self.P[:, self.read(shown)].T, shown)
 
     def _cell(self, cells: Cells) -> Array:
         return bin_of(read_numbers(cells), self.cuts)

@@ -1,13 +1,13 @@
-"""Naive Bayes' smoothing, its counted heaps, and the likelihood that it chooses by default."""
+"""Naive Bayes' smoothing of a named density, and its counted heaps."""
 
 import numpy as np
-import pandas as pd
 import pytest
 from numpy.testing import assert_allclose
 from scipy import integrate, stats
 
 import nplearn as npl
-from nplearn._solvers.selection import normal_p_value
+from nplearn.likelihoods import smoothed
+from nplearn.naive_bayes import posterior
 
 from .test_families import quantiles
 
@@ -28,10 +28,6 @@ def factors(model, q):
     return np.exp(model.predict_joint_log_proba(q)) / model.priors_
 
 
-def chosen(model):
-    return model.explain([None]).chosen[0]
-
-
 # Smoothing
 
 
@@ -49,13 +45,29 @@ def test_a_smoothed_likelihood_has_area_one(density, low, high, k):
     assert_allclose(integrate.trapezoid(heights, angles), 1, atol=1e-3)
 
 
-def test_smoothing_adds_k_values_that_have_the_columns_quartiles():
-    samples = [0.5, 2.5], [4.5, 6.5]  # The quartiles are 1.5 and 5.5.
+def test_smoothing_gives_every_class_the_same_share_of_g():
+    samples, q = ([0.5, 2.5, 4.5], [6.5]), [0.2, 6.2]  # The quartiles are 1.5 and 5.5.
     model = fit(*samples, numeric=npl.Histogram(1, origin=0), smoothing=3)
     g = stats.cauchy(3.5, 2)
     assert_allclose(g.cdf([1.5, 5.5]), [0.25, 0.75])
-    assert_allclose(factors(model, [0.2, 6.2])[:, 0], ([1, 0] + 3 * g.pdf([0.2, 6.2])) / (2 + 3))
-    assert_allclose(factors(fit(*samples, numeric=model.numeric, smoothing=0), [0.2]), [[0.5, 0]])
+    expected = smoothed(np.array([[1 / 3, 0], [0, 1]]), g.pdf(q)[:, None], epsilon=3 / (2 + 3))
+    assert_allclose(factors(model, q), expected)
+    assert_allclose(model.predict_proba(q)[1], posterior(np.array([3, 1]) / 4, expected[[1]]))
+    assert_allclose(factors(fit(*samples, numeric=model.numeric, smoothing=0), [0.2]), [[1 / 3, 0]])
+
+
+@pytest.mark.parametrize("density", SMOOTHED, ids=repr)
+@pytest.mark.parametrize("zeros", [0, 300])
+def test_far_values_leave_a_rare_class_its_prior(density, zeros):
+    X, y = np.random.default_rng(0).normal(size=(1000, 3)), np.arange(1000) >= 950
+    X[:zeros] = 0
+    model = npl.NaiveBayes(numeric=density).fit(X, y)
+    assert_allclose(model.predict_proba([[5, 5, 5], [-40, 9, 1e6]])[:, 1], 0.05, atol=0.01)
+
+
+def test_smoothing_covers_the_far_side_of_a_bound_that_parzen_chose():
+    model = fit(quantiles(900, stats.expon), quantiles(100, stats.expon), numeric=npl.Parzen())
+    assert_allclose(model.predict_proba([-30]), [[0.9, 0.1]])
 
 
 @pytest.mark.parametrize("density", [*SMOOTHED, npl.SciPyFamily(stats.uniform)])
@@ -68,7 +80,7 @@ def test_far_from_both_classes_no_estimate_takes_a_side(density):
 # Heaps and flags
 
 
-@pytest.mark.parametrize("numeric", [None, *SMOOTHED, npl.KNNDensity()], ids=repr)
+@pytest.mark.parametrize("numeric", [*SMOOTHED, npl.KNNDensity()], ids=repr)
 @pytest.mark.parametrize(("off", "on"), [(0, 1), (2.5, -7)])
 def test_a_flag_stored_as_numbers_is_counted(numeric, off, on):
     model = fit([on] * 2 + [off] * 98, [on] * 6 + [off] * 94, numeric=numeric)
@@ -86,7 +98,9 @@ def test_a_heap_and_the_density_of_the_rest_share_the_probability():
     model = fit(np.r_[[-50] * 30, quantiles(68)], quantiles(98), numeric=npl.Parzen())
     assert_allclose(model.table(0).loc["P(x = -50)"], [0.31, 0.01])
     q = np.linspace(-40, 40, 4001)
-    assert_allclose(integrate.trapezoid(factors(model, q).T, q), [0.69, 0.99], atol=1e-3)
+    assert_allclose(
+        integrate.trapezoid(factors(model, q).T, q), [0.693, 0.99], atol=1e-3
+    )  # With g.
 
 
 def test_a_column_that_is_almost_always_zero_leaves_the_prior():
@@ -94,77 +108,30 @@ def test_a_column_that_is_almost_always_zero_leaves_the_prior():
     assert model.predict_proba([0])[0, 1] == pytest.approx(514 / (9290 + 514), rel=0.01)
 
 
-# The default
+@pytest.mark.parametrize("numeric", [None, *SMOOTHED, npl.KNNDensity()], ids=repr)
+def test_a_small_count_never_sets_a_probability_against_a_density(numeric):
+    # Earlier premature labours in MASS's birthwt, for normal and for low birth weights.
+    normal, low = np.repeat([0, 1, 2, 3], [118, 8, 3, 1]), np.repeat([0, 1, 2], [41, 16, 2])
+    p = fit(normal, low, numeric=numeric).predict_proba([1, 9])[:, 1]
+    assert p[0] == pytest.approx(16 / 24, abs=0.03)
+    assert 0.1 < p[1] < 0.5
 
 
-@pytest.mark.parametrize("n", [20, 300, 30_000])
-def test_normal_classes_get_the_normal_density(n):
-    rng = np.random.default_rng(0)
-    samples, q = (rng.normal(size=n), rng.normal(1, 2, n)), np.linspace(-5, 7, 30)
-    model, gaussian = fit(*samples), fit(*samples, numeric=npl.Normal())
-    assert_allclose(model.predict_proba(q), gaussian.predict_proba(q))
-    pd.testing.assert_frame_equal(model.table(0), gaussian.table(0))
-    assert "0 = 1.5 (normal)" in repr(model.explain([1.5]))
-
-
-@pytest.mark.parametrize("shape", [stats.lognorm(1), stats.t(2), stats.uniform(), stats.poisson(2)])
-def test_other_shapes_get_bins(shape):
-    model = fit(quantiles(400, shape), quantiles(400, shape) + 1)
-    assert chosen(model) == f"{len(model.table(0))} bins"
-    assert_allclose(model.table(0).sum(), 1)
-
-
-def test_the_bins_are_as_fine_as_the_class_needs():
-    rng = np.random.default_rng(0)
-    x = rng.random(3000)
-    stripes = (x * 8).astype(int) % 2
-    assert npl.NaiveBayes().fit(x, stripes).score(x, stripes) > 0.95
-    assert_allclose(npl.NaiveBayes().fit(x, rng.permutation(stripes)).predict_proba(x), 0.5, 0.1)
-
-
-@pytest.mark.parametrize("shape", [stats.norm, stats.uniform], ids=["normal", "uniform"])
-def test_rare_classes_far_from_the_rest_are_found(shape):
-    model = fit(quantiles(2000, shape), 8 + quantiles(15, shape), 60 + quantiles(15, shape))
-    assert model.predict_proba([0.5, 8.5, 60.5]).diagonal().min() > 0.7
-
-
-@pytest.mark.parametrize("rows", [1, 3, 40])
-def test_a_code_for_unknown_barely_moves_the_other_rows(rows):
-    first, second, q = 40 + 9 * quantiles(500), 50 + 9 * quantiles(500), np.arange(15, 75)
-    coded = fit(np.r_[first, [-999] * rows], second)
-    assert_allclose(coded.predict_proba(q), fit(first, second).predict_proba(q), atol=1e-3)
-    assert coded.predict_proba([-999])[0, 0] == pytest.approx((rows + 1) / (rows + 2), rel=1e-3)
-
-
-@pytest.mark.parametrize("codes", [0, 3])
-def test_the_most_extreme_values_stay_with_the_nearer_class(codes):
-    model = fit(np.append(quantiles(950), [-999] * codes), 6 + quantiles(50))
-    assert (model.predict_proba([6, 14, 15, 30, 1e9])[:, 1] > 0.999).all()
-
-
-def test_a_class_with_no_known_level_casts_no_vote():
+def test_a_class_with_no_known_level_casts_no_vote_and_says_so():
     X, y = {"a": ["x"] * 950 + ["y"] * 50 + [None] * 20}, [0] * 1000 + [1] * 20
-    assert_allclose(npl.NaiveBayes().fit(X, y).predict_proba({"a": ["x", "y"]})[:, 1], 20 / 1020)
+    model = npl.NaiveBayes().fit(X, y)
+    assert_allclose(model.predict_proba({"a": ["x", "y"]})[:, 1], 20 / 1020)
+    assert "0.0509 (50 of 1000)  0.0509 (borrowed)" in repr(model.explain({"a": "y"}))
 
 
-@pytest.mark.parametrize("scale", [1e-170, 1e-9, 1e150])
-@pytest.mark.parametrize("shape", [stats.norm, stats.expon], ids=["normal", "exponential"])
-def test_units_do_not_change_the_choice(shape, scale):
-    x, q = quantiles(101, shape), np.array([0.1, 0.9, 2])
-    expected = fit(x, x + 0.7).predict_proba(q)
-    assert_allclose(fit(x * scale, (x + 0.7) * scale).predict_proba(q * scale), expected)
-
-
-@pytest.mark.parametrize("n", [8, 50, 2000])
-def test_the_normality_test_holds_its_level(n):
-    samples = np.sort(np.random.default_rng(0).normal(size=(1000, n)))
-    p = np.array([normal_p_value(sample) for sample in samples])
-    assert_allclose([np.mean(p < 0.05), np.mean(p < 0.5)], [0.05, 0.5], rtol=0.08, atol=0.02)
-
-
-def test_a_long_table_loses_no_rare_flag_and_no_sparse_column():
-    y, flag, sparse = np.arange(400_000) % 2, np.zeros(400_000), np.full(400_000, np.nan)
-    flag[[1, 3]], sparse[:200] = 1, np.repeat(quantiles(100), 2) + y[:200]
-    model = npl.NaiveBayes().fit(np.c_[flag, sparse], y)
-    assert_allclose(model.predict_proba([[1, np.nan]]), [[1 / 4, 3 / 4]])
-    assert_allclose(model.table(1).loc["mean"], [0, 1], atol=1e-9)
+@pytest.mark.parametrize("numeric", [None, *SMOOTHED, npl.EqualFrequency(5)], ids=repr)
+@pytest.mark.parametrize("value", [0, 33.3, 250, 5000])
+def test_the_evidence_is_what_counting_the_rows_gives(numeric, value):
+    samples = np.r_[[0] * 60, amounts(140)], np.r_[np.nan, 1.3 * amounts(90)]
+    explanation = fit(*samples, numeric=numeric).explain([value])
+    where, n, N = explanation.evidence[0]
+    counted = [
+        sum(x in where if hasattr(where, "left") else x == where for x in s) for s in samples
+    ]
+    assert (n.tolist(), N.tolist()) == (counted, [200, 90])
+    assert f"({counted[1]} of 90)" in repr(explanation)

@@ -6,6 +6,7 @@ import warnings
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from sklearn import config_context
 from sklearn.base import clone, is_classifier
 from sklearn.model_selection import GridSearchCV, KFold, StratifiedKFold, cross_val_score
 from sklearn.naive_bayes import CategoricalNB, GaussianNB
@@ -94,6 +95,18 @@ def test_grid_search_reaches_nested_settings():
     binned = NaiveBayes({"bill_length_mm": EqualFrequency(2)})
     search = GridSearchCV(binned, {"features__bill_length_mm__bins": [1, 5]}, cv=3)
     assert search.fit(X[["bill_length_mm"]], y).best_estimator_.features["bill_length_mm"].bins == 5
+
+
+@pytest.mark.parametrize("classifier", [NaiveBayes, WeightedNaiveBayes])
+def test_a_pipeline_is_scored_with_metadata_routing(classifier):
+    numbers, weights = X.select_dtypes("number"), np.arange(len(y)) % 3
+    with config_context(enable_metadata_routing=True):
+        pipeline = make_pipeline(StandardScaler(), classifier()).fit(numbers, y)
+        right = pipeline.predict(numbers) == y
+        assert pipeline.score(numbers, y) == right.mean()
+        weighted = pipeline.score(numbers, y, sample_weight=weights)
+        assert weighted == pytest.approx(right @ weights / weights.sum())
+        assert cross_val_score(pipeline, numbers, y, cv=2, error_score="raise").min() > 0.8
 
 
 def test_cross_val_score_equals_a_loop():

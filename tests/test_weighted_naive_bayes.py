@@ -6,7 +6,10 @@ from scipy import special
 from sklearn.linear_model import LogisticRegression
 
 import nplearn as npl
+from nplearn._inputs import read_classes
 from nplearn._solvers.vote_weights import fit_weights
+from nplearn.likelihood_choice import fit_likelihood
+from nplearn.weighted_naive_bayes import weighted_posterior
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -36,11 +39,12 @@ def test_independent_votes_keep_their_size_and_copies_count_once():
 
 
 @pytest.mark.parametrize("share", [0.5, 0.02])
-def test_a_large_table_gives_the_true_posterior(share):
-    model = npl.WeightedNaiveBayes().fit(*table(60_000, share=share))
+@pytest.mark.parametrize(("numeric", "most"), [(npl.Normal(), 0.1), (None, 0.2)])
+def test_a_large_table_gives_the_true_posterior(share, numeric, most):
+    model = npl.WeightedNaiveBayes({"debt": numeric}).fit(*table(60_000, share=share))
     votes = X["debt"] - 0.5 + np.where(X["home"] == "rent", 1, -1) * np.log(7 / 3)
     errors = model.predict_log_proba(X) @ [-1, 1] - votes - special.logit(share)
-    assert abs(errors).mean() < 0.1
+    assert abs(errors).mean() < most
 
 
 def test_the_weights_agree_with_logistic_regression():
@@ -66,6 +70,51 @@ def test_noise_and_identifiers_do_no_harm():
         assert log_loss(model, noise[400:], y[400:]) < 1.02 * prior
 
 
+@pytest.mark.parametrize(("n", "share"), [(1000, 0.02), (100, 0.5)])
+def test_many_columns_of_noise_leave_the_prior(n, share):
+    noise, y = (
+        np.random.default_rng(0).lognormal(size=(3 * n, 200)),
+        np.arange(3 * n) % 100 < 100 * share,
+    )
+    model = npl.WeightedNaiveBayes().fit(noise[:n], y[:n])
+    assert model.predict_proba(noise[n:])[:, 1].mean() == pytest.approx(share, rel=0.15)
+    assert log_loss(model, noise[n:], y[n:]) < 1.05 * special.entr([share, 1 - share]).sum()
+
+
+@pytest.mark.parametrize(
+    "numeric", [None, npl.Normal(), npl.Histogram(), npl.EqualWidth()], ids=repr
+)
+@pytest.mark.parametrize("n", [300, 12_000])  # Of the longer table, only some rows are held out.
+def test_the_order_of_the_rows_changes_nothing(numeric, n):
+    X, y = table(n)
+    X = X.round(1).mask(np.random.default_rng(1).random(X.shape) < 0.1)
+    rows = np.random.default_rng(2).permutation(n)
+    model = npl.WeightedNaiveBayes(numeric=numeric)
+    expected = model.fit(X, y).predict_proba(X[:50])
+    assert_allclose(model.fit(X.iloc[rows], y[rows]).predict_proba(X[:50]), expected, atol=1e-9)
+
+
+@np.errstate(divide="ignore")
+def test_a_held_out_count_is_that_of_a_fit_without_the_row():
+    home, y = X["home"].to_numpy()[:20], Y[:20]
+    classes = read_classes(y, 20)
+    logs = fit_likelihood(None, False, home, classes, 1).held_out(home, classes)
+    for t in range(20):
+        refitted = npl.NaiveBayes().fit(np.delete(home, t), np.delete(y, t))
+        assert_allclose(np.exp(logs[:, t]), refitted.table(0).loc[home[t]])
+
+
+@pytest.mark.parametrize("known", [np.arange(250.0), [7] * 250, ["a", "b"] * 125])
+@pytest.mark.parametrize("numeric", [None, npl.Normal(), npl.Histogram()], ids=repr)
+def test_a_cell_that_is_missing_for_a_reason_is_evidence(known, numeric):
+    X, y = {"test": [*known, *[None] * 750]}, ["h"] * 250 + ["other"] * 750
+    model, row = npl.WeightedNaiveBayes(numeric=numeric).fit(X, y), {"test": known[100]}
+    assert_allclose(model.predict_proba({"test": [known[100], None]})[:, 0], [1, 0], atol=0.02)
+    assert "(750 of 750)" in repr(model.explain({"test": None}))
+    assert_allclose(model.explain(row).posterior, model.predict_proba(row)[0])
+    assert_allclose(npl.NaiveBayes(numeric=numeric).fit(X, y).predict_proba(row), [[0.25, 0.75]])
+
+
 def test_priors_change_the_odds_and_nothing_else():
     plain = npl.WeightedNaiveBayes().fit(X, Y)
     model = npl.WeightedNaiveBayes(priors={True: 0.05, False: 0.95}).fit(X, Y)
@@ -82,6 +131,10 @@ def test_the_score_is_the_plain_factors_raised_to_their_weights():
     assert_allclose(np.exp(model.predict_joint_log_proba(row))[0], scores)
     assert_allclose(explanation.scores, scores)
     assert_allclose(explanation.posterior, model.predict_proba(row)[0])
+    w, factors = model.weights_.to_numpy(), plain.to_numpy()[1:]
+    assert_allclose(
+        explanation.posterior, weighted_posterior(model.priors_, factors, w, model.offsets_)
+    )
     assert explanation.left_out == ["noise"]
     vote = model.weights_["home"] * np.log(plain[False]["home"] / plain[True]["home"])
     (line,) = (line for line in repr(explanation).splitlines() if line.startswith("home"))

@@ -1,6 +1,7 @@
 """Read the classes of a table's rows, and count or split a column by them."""
 
 from collections.abc import Mapping
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -17,12 +18,17 @@ class Classes:
         self.values, self.labels = values, pd.Index(values, tupleize_cols=False).tolist()
         self.codes, self.sizes = codes, np.bincount(codes, minlength=len(values))
 
+    @cached_property
+    def rows(self) -> list[Array]:
+        """The rows of each class."""
+        return [np.flatnonzero(self.codes == c) for c in range(len(self.sizes))]
+
     def of_rows(self, rows: Array) -> "Classes":
         return Classes(self.values, self.codes[rows])
 
     def split(self, x: Array) -> list[Array]:
         """Return each class's values of `x`, without the missing ones."""
-        return [present(x[self.codes == c]) for c in range(len(self.sizes))]
+        return [present(x.take(rows)) for rows in self.rows]
 
     def count(self, levels: Array, L: int) -> Array:
         """Count the rows of each class at each of L levels. The level −1 is not counted."""

@@ -59,7 +59,7 @@ def on_real_tables(data, tables):
     )
     for name in MODELS:
         ratio = stats.gmean(losses[name] / losses[LOGISTIC])
-        target = {PLAIN: 1.6, WEIGHTED: 1.05}.get(name)
+        target = {PLAIN: 1.48, WEIGHTED: 1.04}.get(name)
         yield row(data, "log loss over logistic regression's", name, ratio, target)
     for name in list(MODELS)[1:]:
         worst = (losses[name] / losses[PRIOR]).max()
@@ -88,8 +88,21 @@ def on_normal_classes(rng):
                 losses[i] -= logs[np.arange(len(Q)), truth].mean()
         return losses[0] / losses[1]
 
-    worst = max(ratio(n, d) for n in (30, 300, 3000) for d in (1, 5, 20))
-    yield row("normal classes", "worst log loss over numeric=Normal()'s", PLAIN, worst, 1.1)
+    for data, widths in (("1 or 5 columns", (1, 5)), ("20 columns", (20,))):
+        worst = max(ratio(n, d) for n in (30, 300, 3000) for d in widths)
+        measure = "worst log loss over numeric=Normal()'s"
+        yield row(f"normal classes, {data}", measure, PLAIN, worst, 1.1)
+
+
+def on_noise(rng):
+    for rows, share in ((1000, 0.02), (100, 0.5)):
+        y, losses = np.arange(rows + 2000) % 100 < 100 * share, []
+        for X in rng.lognormal(size=(5, len(y), 200)):
+            logs = npl.WeightedNaiveBayes().fit(X[:rows], y[:rows]).predict_log_proba(X[rows:])
+            losses.append(-np.where(y[rows:], logs[:, 1], logs[:, 0]).mean())
+        data = f"200 columns of noise, {rows:,} rows, a class of {share:.0%}"
+        ratio = np.mean(losses) / stats.entropy([share, 1 - share])
+        yield row(data, "log loss over the prior's", WEIGHTED, ratio, 1.05)
 
 
 def made_table(rng, rows, numbers, texts):
@@ -103,12 +116,15 @@ def made_table(rng, rows, numbers, texts):
 
 
 def their_naive_bayes(X, y):
+    """Bin and count a table of numbers. With text, add normal densities to counts."""
     numbers, text = X.select_dtypes("number"), X.select_dtypes(exclude="number")
+    if not text.shape[1]:
+        bins = preprocessing.KBinsDiscretizer(encode="ordinal", quantile_method="linear")
+        return make_pipeline(bins, naive_bayes.CategoricalNB()).fit(X, y).predict_proba(X)
     logs = naive_bayes.GaussianNB().fit(numbers, y).predict_joint_log_proba(numbers)
-    if text.shape[1]:
-        encoder = preprocessing.OrdinalEncoder()
-        counted = naive_bayes.CategoricalNB().fit(encoder.fit_transform(text), y)
-        logs += counted.predict_joint_log_proba(encoder.transform(text)) - counted.class_log_prior_
+    encoder = preprocessing.OrdinalEncoder()
+    counted = naive_bayes.CategoricalNB().fit(encoder.fit_transform(text), y)
+    logs += counted.predict_joint_log_proba(encoder.transform(text)) - counted.class_log_prior_
     return special.softmax(logs, axis=1)
 
 
@@ -117,7 +133,8 @@ def our_naive_bayes(X, y):
 
 
 def speeds(rng):
-    for shape in ((10**6, 4, 4), (10**5, 10, 10), (10**5, 20, 0), (1000, 10, 10), (1000, 500, 0)):
+    mixed = (10**6, 4, 4), (10**6, 9, 1), (10**5, 10, 10), (1000, 10, 10)
+    for shape in (*mixed, (10**6, 10, 0), (10**5, 20, 0), (1000, 500, 0)):
         X, y = made_table(rng, *shape)
         data = "{:,} rows, {} numeric and {} text columns".format(*shape)
         seconds = partial(lambda X, y, job: best_time(job, X, y, budget=1)[0], X, y)
@@ -133,4 +150,5 @@ def compare():
         tables = list(real_tables.load(entries))
         yield from on_real_tables(f"{len(tables)} {name}", tables)
     yield from on_normal_classes(np.random.default_rng(0))
+    yield from on_noise(np.random.default_rng(0))
     yield from speeds(np.random.default_rng(0))
