@@ -1,4 +1,4 @@
-"""Chapter 7: cut a continuous feature into bins, so that it can be counted like a categorical one."""
+"""Chapter 7: cut a continuous feature into bins, so that it can be counted as levels are."""
 
 from typing import Any, Self
 
@@ -6,7 +6,7 @@ import numpy as np
 
 from . import _inputs
 from ._inputs import Array, as_column, differ, whole_number
-from ._solvers.cuts import bin_of, cuts_between_ties
+from ._solvers import bin_of, cuts_between_ties
 from .estimator import Estimator
 
 MOST_BINS = 10**6  # Naive Bayes stores a count for each bin and class, even if the bin is empty.

@@ -113,7 +113,8 @@ class Explanation:
             return table
         weights = ["", *map("{:.2f}".format, self.weights), "", ""]
         votes = [*map("{:+z.2f}".format, [*self.votes, sum(self.votes)]), ""]
-        more = pd.DataFrame({"weight": weights, f"vote for {self._rivals[0]}": votes}, labels)
+        heading = "vote: {} over {}".format(*self._rivals)
+        more = pd.DataFrame({"weight": weights, heading: votes}, labels)
         return pd.concat([table, more], axis="columns")
 
     def __repr__(self) -> str:
@@ -137,7 +138,8 @@ def _rows_behind(n: Array | None, N: Array) -> Array:
 
 def _cell(value: Any) -> str:
     if isinstance(value, pd.Interval):
-        return f"{_cell(value.left)} to {_cell(value.right)}"
+        text = f"{_cell(value.left)} to {_cell(value.right)}"
+        return text.replace("-inf to", "up to").replace("to inf", "upwards")
     if pd.isna(value) is True:
         return "missing"
     return f"{value:.12g}" if isinstance(value, float) else str(value)

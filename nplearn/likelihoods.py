@@ -9,7 +9,7 @@ import pandas as pd
 
 from ._inputs import MISSING, UNSEEN, Array, Cells, Classes, as_index, blaming, read_numbers, varies
 from ._samples import Sample
-from ._solvers.class_fit import fit_class
+from ._solvers import fit_class
 from ._work import log_sum_exp
 from .density import Density, SampleDistribution
 from .estimator import fitted_numbers
@@ -130,7 +130,7 @@ class Densities:
             return None, None
         # Half the interquartile range, shrinking with N as a bandwidth does.
         b = (self.high - self.low) / 2 * self.N.mean() ** (-1 / 5)
-        low, high = np.round(x + [-b, b], 1 - int(np.floor(np.log10(b))))
+        low, high = np.round([x[0] - b, x[0] + b], 1 - int(np.floor(np.log10(b))))
         n = [np.sum((low <= rest) & (rest <= high)) for rest in self.rests]
         return pd.Interval(low, high, "both"), np.array(n)
 

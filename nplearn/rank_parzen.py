@@ -6,7 +6,7 @@ import scipy
 
 from ._inputs import Array, Cells, Classes, present, read_numbers
 from ._samples import Column
-from ._solvers.cuts import bin_of
+from ._solvers import bin_of
 from .likelihoods import Counted
 
 # The bandwidth is BANDWIDTH s N^(−1/5). On 60 real tables, 1.06 to 1.5 had the same log loss

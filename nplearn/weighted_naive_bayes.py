@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from ._inputs import Array, Cells, Classes, as_index, blaming
-from ._solvers.vote_weights import fit_weights, rows_to_hold_out
+from ._solvers import fit_weights, rows_to_hold_out
 from .likelihoods import Counted
 from .naive_bayes import NaiveBayes
 
 
 def weighted_posterior(priors: Array, factors: Array, w: Array, a: Array) -> Array:
-    """Equation (8.4) for one row. `factors` holds p(xⱼ | C), shaped (features, classes)."""
+    """Equation (8.3) for one row. `factors` holds p(xⱼ | C), shaped (features, classes)."""
     score = priors * np.exp(a) * np.prod(factors ** w[:, None], axis=0)
     return score / np.sum(score)
 
@@ -103,4 +103,4 @@ class WeightedNaiveBayes(NaiveBayes):
 
 
 def _is_missing(cells: Cells) -> Array:
-    return pd.isna(cells).astype(int)
+    return np.asarray(pd.isna(cells), dtype=int)

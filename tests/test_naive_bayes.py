@@ -191,10 +191,9 @@ def test_smoothing_stops_at_chosen_bounds():
 
 
 @pytest.mark.parametrize("density", [KNNDensity, SmoothKNNDensity])
-def test_infinite_densities_are_weighed_by_their_ties(density):
+def test_a_tie_that_would_make_a_density_infinite_is_counted(density):
     x, y = [1] * 6 + [2, 3] + [1] * 2 + [2, 3, 4, 5, 6, 7], [0] * 8 + [1] * 8
-    with pytest.warns(UserWarning, match="infinite"):
-        assert_allclose(posteriors(x, y, [1], numeric=density(2)), [[0.75, 0.25]])
+    assert_allclose(posteriors(x, y, [1], numeric=density(2)), [[7 / (7 + 3), 3 / (7 + 3)]])
 
 
 @pytest.mark.parametrize(

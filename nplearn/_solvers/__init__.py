@@ -4,9 +4,12 @@ The rest of the package imports from here, and not from the files inside.
 """
 
 # ruff: noqa: F401
+from .class_fit import fit_class
 from .cross_validation import CrossValidation
+from .cuts import bin_of, cuts_between_ties
 from .independent_rows import ROWS_PER_COLUMN
 from .kernel_shape import automatic_factor
 from .plug_in import normal_reference, plug_in, trust
 from .quantiles import invert
+from .vote_weights import fit_weights, rows_to_hold_out
 from .warp_search import best_warp, warped
