@@ -4,10 +4,10 @@ Each kind's problems are a script, which is loaded only when the reader asks. A 
 from disk may load a script, but may not fetch data.
 """
 
-import hashlib
 import html
 import json
 import re
+from functools import cache
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -18,93 +18,108 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from sphinx.application import Sphinx
 
-from nplearn.book.practice import KINDS
-from nplearn.book.practice.problem import NEAR, Kind, Problem
+from nplearn.book.language import _, language, translated
+from nplearn.book.practice import ALL_KINDS, AnyKind
+from nplearn.book.practice.maths import short_pieces
+from nplearn.book.practice.problem import NEAR, Problem
+from nplearn.book.practice.questions import Question, QuestionKind
 from nplearn.book.practice.sheet import different_problems
-from nplearn.book.practice.solution import solution
+from nplearn.book.practice.solution import marks, solution
 
 VARIANTS = 30
 MARK = "<!-- practice -->"
 SECTION = """## Another problem
 
-On the book's website, this section sets problems to do by hand, with new numbers each time. The
+On the book's website, this section sets problems and checks your answers. The
 [practice page](practice.md) has those of all the chapters, and the command
 `nplearn practice --chapters {chapter}` prints a sheet.
 
 {form}
 
 """
-# The script shows the form, so the PDF has only the words above it.
-FORM = """<form class="practice" aria-label="Practice problem" autocomplete="off" hidden
- data-variants="{variants}" data-near="{near}">
-<div class="practice-row"><label>Kind <select name="kind">{options}</select></label>
-<button type="button" name="another">Another problem</button></div>
-<p class="practice-progress"><output name="progress"></output>
-<button type="button" name="forget">Forget these</button></p>
-<div class="practice-problem" hidden>
-<div class="practice-question" tabindex="-1"></div>
-<div class="practice-row"><label>Final answer, to three significant figures
-<input name="answer" spellcheck="false"></label><button>Check</button></div>
-<div class="practice-verdict" role="status"></div>
-<details class="solution"><summary>Solution</summary><div></div></details>
-<div class="practice-row"><button type="button" name="next">Next problem</button></div>
-</div></form>"""
+SCRIPTS = ["problems", "version-1", "progress", "bookmark", "overview"]
 PAGE_CLASSES = {
     "mock-exam": "practice-sheet",
     "mock-exam-solutions": "practice-sheet",
     "formula-sheet": "formula-sheet",
 }
 MATHS_AND_ITS_STOP = r'<span class="math inline">[^<]*</span>[.,:?]'
-LONGEST_UNBROKEN = 26  # Characters of LaTeX that are sure to fit on a phone's line.
 
 
-def form(kinds: list[Kind]) -> str:
-    groups = {kind.chapter: "" for kind in kinds}
-    for kind in kinds:
-        groups[kind.chapter] += f'<option value="{kind.name}">{html.escape(kind.title)}</option>'
-    options = '<option value="">Any kind</option>' * (len(kinds) > 1) + "".join(
-        f'<optgroup label="Chapter {chapter}">{own}</optgroup>' for chapter, own in groups.items()
-    )
-    return FORM.format(variants=VARIANTS, near=NEAR, options=options)
+def ids(kind: AnyKind) -> list[str]:
+    """Links and saved progress use these, so they depend on no wording and no language."""
+    if isinstance(kind, QuestionKind):
+        return [question.name for question in kind.questions]
+    return [str(place) for place in range(1, VARIANTS + 1)]
+
+
+def form(kinds: list[AnyKind]) -> str:
+    """The script shows the form, so the PDF has only the words above it."""
+    listed = [
+        {
+            "name": kind.name,
+            "title": kind.title,
+            "group": _("Chapter @number", number=kind.chapter)
+            if kind.chapter
+            else _("Introduction"),
+            "core": kind.core,
+            "ids": ids(kind),
+        }
+        for kind in kinds
+    ]
+    return f"""<form class="practice" aria-label="{_("Practice problem")}" autocomplete="off" hidden
+ data-pagefind-ignore data-kinds="{html.escape(json.dumps(listed))}">
+<div class="practice-row"><label>{_("Kind")} <select name="kind"></select></label>
+<button type="button" name="another">{_("Another problem")}</button></div>
+<p class="practice-notice" role="status"></p>
+<div class="practice-problem" hidden>
+<div class="practice-question" tabindex="-1"></div>
+<div class="practice-options" role="radiogroup" aria-label="{_("Options")}"></div>
+<div class="practice-row"><label>{_("Final answer, to three significant figures")}
+<input name="answer" spellcheck="false"></label><button>{_("Check")}</button></div>
+<div class="practice-verdict" role="status"></div>
+<details class="solution"><summary>{_("Solution")}</summary><div></div></details>
+<div class="practice-row"><button type="button" name="next">{_("Next problem")}</button>
+<a class="practice-link" href="#another-problem">{_("Link to this problem")}</a></div></div>
+<div class="practice-progress"><details><summary></summary><ul></ul>
+<button type="button" name="forget">{_("Forget this progress")}</button></details>
+<div class="practice-row"><button type="button" name="retry"></button></div></div></form>"""
 
 
 def with_line_breaks(markdown: str) -> str:
-    """Split each long formula before its outermost signs. MathJax never breaks a line itself."""
-
     def split(formula: re.Match[str]) -> str:
-        pieces, depth = [""], 0
-        for word in formula[1].split(" "):
-            if depth == 0 and word in ("=", "+", "-", r"\times", r"\approx"):
-                pieces.append("{}")
-            pieces[-1] += f" {word}"
-            depth += len(re.findall(r"[({[]|\\lvert", word)) - len(
-                re.findall(r"[)}\]]|\\rvert", word)
-            )
-        lines = [pieces[0].strip()]
-        for piece in pieces[1:]:
-            if len(lines[-1] + piece) > LONGEST_UNBROKEN:
-                lines.append(piece)
-            else:
-                lines[-1] += piece.removeprefix("{}")
-        return "<wbr>".join(f"${line}$" for line in lines)
+        return "<wbr>".join(f"${piece}$" for piece in short_pieces(formula[1]))
 
     return re.sub(r"\$(.+?)\$", split, markdown)
+
+
+def with_section(source: str, kinds: list[AnyKind]) -> str:
+    """Put the section before the notebook's "Next", or at its end. The source is always English."""
+    notebook = nbformat.reads(source, as_version=4)
+    section = SECTION.format(chapter=kinds[0].chapter, form=form(kinds))
+    for cell in notebook.cells:
+        if cell.cell_type == "markdown" and (next_ := re.search("(?m)^## Next$", cell.source)):
+            cell.source = cell.source[: next_.start()] + section + cell.source[next_.start() :]
+            break
+    else:
+        notebook.cells.append(nbformat.v4.new_markdown_cell(section, id="another-problem"))
+    return nbformat.writes(notebook)
 
 
 def add_practice(app: Sphinx, docname: str, source: list[str]) -> None:
     name = Path(docname).name
     chapter = re.match(r"\d+(?=-)", name)
-    if kinds := [kind for kind in KINDS if chapter and kind.chapter == int(chapter[0])]:
-        notebook = nbformat.reads(source[0], as_version=4)
-        section = SECTION.format(chapter=kinds[0].chapter, form=form(kinds))
-        for cell in notebook.cells:
-            if cell.cell_type == "markdown" and (next_ := re.search("(?m)^## Next$", cell.source)):
-                cell.source = cell.source[: next_.start()] + section + cell.source[next_.start() :]
-        source[0] = nbformat.writes(notebook)
-    elif name == "practice":
-        source[0] = source[0].replace(MARK, form(KINDS))
-    elif name.startswith("mock-exam"):
-        source[0] = with_line_breaks(source[0])
+    with language(app.config.language):
+        if kinds := [kind for kind in ALL_KINDS if chapter and kind.chapter == int(chapter[0])]:
+            source[0] = with_section(source[0], kinds)
+        elif name == "practice":
+            kinds = ALL_KINDS
+            source[0] = source[0].replace(MARK, form(kinds))
+        elif name.startswith("mock-exam"):
+            source[0] = with_line_breaks(source[0])
+    for kind in kinds:
+        if isinstance(kind, QuestionKind):  # The form lists the ids of its questions.
+            app.env.note_dependency(str(kind.path))
 
 
 def mark_pages(app: Sphinx, doctree: nodes.document) -> None:
@@ -115,40 +130,71 @@ def mark_pages(app: Sphinx, doctree: nodes.document) -> None:
             section["classes"].append("exercise")  # The search leaves exercises out.
 
 
-def for_browser(problem: Problem, markdown: MarkdownIt) -> dict[str, Any]:
-    def render(text: str) -> str:
-        page = markdown.render(with_line_breaks(text)).replace("<table>", '<table class="table">')
-        return re.sub(MATHS_AND_ITS_STOP, r'<span class="unbroken">\g<0></span>', page)
+@cache
+def parser() -> MarkdownIt:
+    markdown = MarkdownIt().enable("table")
+    return markdown.use(dollarmath_plugin, renderer=lambda tex, options: rf"\({html.escape(tex)}\)")
 
+
+def render(text: str, inline: bool = False) -> str:
+    page = (parser().renderInline if inline else parser().render)(with_line_breaks(text))
+    page = page.replace("<table>", '<table class="table">')
+    return re.sub(MATHS_AND_ITS_STOP, r'<span class="unbroken">\g<0></span>', page)
+
+
+def marking_key(problem: Problem) -> dict[str, Any]:
+    """Return what `judgeNumber` in practice.js needs."""
+    mistakes = [[value, render(cause, inline=True)] for cause, value in problem.mistakes.items()]
+    return {"answer": problem.answer, "limits": problem.limits, "mistakes": mistakes, "near": NEAR}
+
+
+def problem_for_browser(problem: Problem) -> dict[str, Any]:
     return {
-        # What the reader has solved stays true if a new version changes the problems.
-        "id": hashlib.sha256(problem.question.encode()).hexdigest()[:8],
         "question": render(problem.question),
-        "marks": problem.marks,
+        "marks": marks(problem.marks),
         "solution": render(solution(problem)),
-        "answer": problem.answer,
-        "limits": problem.limits,
-        "mistakes": [[v, markdown.renderInline(cause)] for cause, v in problem.mistakes.items()],
+        "key": marking_key(problem),
+    }
+
+
+def question_for_browser(question: Question) -> dict[str, Any]:
+    options = [
+        {
+            "text": render(translated(text), inline=True),
+            "reply": render(translated(reply), inline=True),
+            "right": right,
+        }
+        for text, reply, right in question.shuffled("site").options
+    ]
+    link = f"[{translated(question.section)}]({question.kind.page}.html#{question.anchor})"
+    return {
+        "question": render(question.markdown(pictures=True)),
+        "marks": marks(question.marks),
+        "options": options,
+        "reading": render(_('The book explains this under "@section".', section=link), inline=True),
     }
 
 
 def write_problems(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
-    markdown = MarkdownIt().enable("table")
-    markdown.use(dollarmath_plugin, renderer=lambda tex, options: rf"\({html.escape(tex)}\)")
     folder = Path(app.outdir) / "_static" / "practice"
     folder.mkdir(exist_ok=True)
-    for kind in KINDS:
-        problems = islice(different_problems(kind, "site"), VARIANTS)
-        data = json.dumps([for_browser(problem, markdown) for problem in problems])
+    for kind in ALL_KINDS:
+        with language(app.config.language):
+            if isinstance(kind, QuestionKind):
+                tasks = list(map(question_for_browser, kind.questions))
+            else:
+                problems = islice(different_problems(kind, "site"), VARIANTS)
+                tasks = list(map(problem_for_browser, problems))
+        data = json.dumps(dict(zip(ids(kind), tasks, strict=True)))
         script = f'PracticeProblems.receive("{kind.name}", {data});\n'
         (folder / f"{kind.name}.js").write_text(script, encoding="utf-8")
 
 
 def add_scripts(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
     if '<form class="practice"' in context.get("body", ""):
-        for script in ["practice-problems.js", "practice-progress.js", "practice.js"]:
+        for script in [*(f"practice-{name}.js" for name in SCRIPTS), "practice.js"]:
             app.add_js_file(script, priority=450, loading_method="defer")  # After typed-number.js.
 
 

@@ -1,24 +1,48 @@
-// Remember which practice problems the reader has solved. Storage is read afresh each time, so
-// that tabs do not undo each other's work.
+// Remember whether the reader has solved or missed each practice problem. Storage is read afresh
+// each time, so that tabs do not undo each other's work.
 window.PracticeProgress = (() => {
-  const key = (kind) => `nplearn-practice-${kind}`;
+  const key = (kind) => `nplearn-progress-${kind}`; // Holds {"7": "solved", "12": "missed"}.
+  const firstKey = (kind) => `nplearn-practice-${kind}`; // Version 1: hashes, with spaces between.
   const unsaved = new Map(); // Stands in until the page closes, if the browser refuses storage.
 
-  function solved(kind) {
+  function read(name) {
     try {
-      return unsaved.get(kind) ?? new Set(localStorage.getItem(key(kind))?.match(/\w+/g));
+      return unsaved.has(name) ? unsaved.get(name) : localStorage.getItem(name);
     } catch {
-      return new Set();
+      return null;
     }
   }
 
-  function keep(kind, ids) {
+  function write(name, text) {
     try {
-      localStorage.setItem(key(kind), ids.join(" "));
+      if (text) localStorage.setItem(name, text);
+      else localStorage.removeItem(name);
     } catch {
-      unsaved.set(kind, new Set(ids));
+      unsaved.set(name, text);
     }
   }
 
-  return { solved, keep };
+  function results(kind) {
+    const hashes = read(firstKey(kind))?.split(" ") ?? [];
+    const before = (PracticeVersion1[kind]?.split(" ") ?? [])
+      .flatMap((hash, place) => (hashes.includes(hash) ? [[place + 1, "solved"]] : []));
+    try {
+      return { ...Object.fromEntries(before), ...JSON.parse(read(key(kind))) };
+    } catch {
+      return Object.fromEntries(before);
+    }
+  }
+
+  // The ids of a kind's problems, by result.
+  function of({ name, ids }) {
+    const known = results(name);
+    const having = (result) => ids.filter((id) => known[id] === result);
+    return { solved: having("solved"), missed: having("missed"), untried: having(undefined) };
+  }
+
+  return {
+    of,
+    record: ({ name }, id, result) => write(key(name), JSON.stringify({ ...results(name), [id]: result })),
+    forget: ({ name }) => [key(name), firstKey(name)].forEach((own) => write(own, null)),
+  };
 })();

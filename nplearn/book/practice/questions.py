@@ -83,8 +83,12 @@ class QuestionKind(NamedTuple):
         return _("Reasons, from chapter @chapter", chapter=self.chapter)
 
     @property
+    def path(self) -> Path:
+        return FOLDER / f"{self.page}.toml"
+
+    @property
     def questions(self) -> list[Question]:
-        return read(FOLDER / f"{self.page}.toml")
+        return read(self.path)
 
 
 @cache
