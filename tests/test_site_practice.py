@@ -229,7 +229,8 @@ def test_with_no_storage_it_sets_every_problem_once(browser, site):
         page = context.new_page()
         page.add_init_script(REFUSE_STORAGE)
         page.goto((site / "chapters" / "practice.html").as_uri())
-        problem = another(page, site, "knn")
+        page.locator("form.practice select").select_option("knn")
+        problem = shown(page, site)
         assert reply(page, str(solved(problem).answer)) == "Correct."
         expect(progress(page, "The k-NN estimate")).to_have_text("1 of 30 solved")
         rest = page.locator("form.practice").evaluate("""async (form) => {

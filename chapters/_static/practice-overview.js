@@ -1,5 +1,6 @@
 // Show which kinds of practice problem are solved, missed and untried. `open` is given a kind.
 window.showPracticeOverview = (box, kinds, open) => {
+  const { _ } = window; // Sphinx has a global of the same name.
   const totals = { solved: 0, missed: 0, untried: 0 };
   let missedProblems = 0;
 

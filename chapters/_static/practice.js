@@ -1,5 +1,6 @@
 // The "Another problem" form. chapters/_ext/site_practice.py writes it and its problems.
 (() => {
+  const { _ } = window; // Sphinx has a global of the same name.
   const form = document.querySelector("form.practice");
   const { kind: menu, another, next, retry, forget, answer } = form.elements;
   const [notice, box, question, options, verdict, link, overview] =

@@ -10,7 +10,7 @@ from nplearn.book.practice.selection import choose, named
 from nplearn.book.practice.sheet import Item, instructions, item_markdown, sheets
 
 CHAPTERS = Path(__file__).resolve().parents[1]
-SEED = 70
+SEED = 92
 # The core only. No question here needs a figure, or gives away another's answer.
 SET = """
     why-memory-based histogram wider-bins-and-defects naive_estimator naive-repairs-origin

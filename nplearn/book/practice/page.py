@@ -5,7 +5,7 @@ import html
 import json
 from collections.abc import Sequence
 from functools import cache
-from importlib.resources import files
+from importlib.metadata import distribution
 from pathlib import Path
 
 from latex2mathml.converter import convert
@@ -16,7 +16,7 @@ from ..language import _, current_language
 from .maths import short_pieces
 
 # A browser stretches roots and brackets only with a font that was made for maths.
-MATHS_FONT = files("ziamath.fonts") / "STIXTwoMath-Regular.ttf"
+MATHS_FONT = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
 PAGE = """<!DOCTYPE html>
 <html lang="{language}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -52,6 +52,6 @@ def page(title: str, sheets: Sequence[Sequence[str]], blanks: bool) -> str:
         language=current_language(),
         title=html.escape(title),
         style="\n".join(style),
-        font=base64.b64encode(MATHS_FONT.read_bytes()).decode(),
+        font=base64.b64encode(Path(str(MATHS_FONT)).read_bytes()).decode(),
         body="\n".join(body),
     )
