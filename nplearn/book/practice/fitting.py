@@ -80,14 +80,14 @@ def exponential(rng: Random) -> Problem:
     sample, x = waits(rng, rng.randint(4, 6)), rng.randint(2, 9)
 
     working = Working()
-    working.step("The maximum likelihood rate is one over the mean.", marks=2)
+    working.step("The fitted rate is one over the mean.", marks=2)
     rate = work_rate(working, sample)
     working.step(r"The density is $\lambda \exp(-\lambda x)$.")
     working.let(f"p({x})", rate * exp(-rate * x))
     mean = sum(sample) / len(sample)
     return Problem(
-        f"Some waiting times are {listed(sample)} minutes. Fit an exponential density by maximum "
-        f"likelihood. Find its value at $x = {x}$.",
+        f"Some waiting times are {listed(sample)} minutes. Fit an exponential density to them. "
+        f"Find its value at $x = {x}$.",
         working,
         lambda: Exponential().fit(sample).pdf(x),
         {
