@@ -104,7 +104,8 @@ def read(path: Path) -> list[Question]:
     for name, entry in entries.items():
         if fault := find_fault(name, entry):
             raise ValueError(f"{path}, question [{name}]: {fault}.")
-        options = [Option(*entry["right"], True), *(Option(*one, False) for one in entry["wrong"])]
+        pairs = [entry["right"], *entry["wrong"]]
+        options = [Option(text, reply, right=n == 0) for n, (text, reply) in enumerate(pairs)]
         figure = tuple(entry["figure"]) if "figure" in entry else None
         kind, section, text = QuestionKind(path.stem), entry["section"], entry["question"]
         questions.append(Question(name, kind, section, text, tuple(options), figure))
