@@ -15,8 +15,7 @@ lab: .venv/.installed
 	$(BIN)/jupyter-lab chapters
 
 serve: book
-	@echo "Open http://127.0.0.1:$(PORT)/ in a browser. Ctrl+C stops the server."
-	$(BIN)/python -m http.server $(PORT) --bind 127.0.0.1 --directory _build/html
+	$(BIN)/python chapters/_tools/serve.py $(PORT)
 
 pdf: book
 	$(BIN)/python chapters/_tools/pdf.py

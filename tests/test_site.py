@@ -9,7 +9,7 @@ from axe_playwright_python.sync_playwright import Axe
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.conftest import DESKTOP
+from tests.conftest import DESKTOP, PHONE
 
 ROOT = Path(__file__).parents[1]
 PAGES = re.findall(r"chapters/(\S+)", (ROOT / "_toc.yml").read_text(encoding="utf-8"))
@@ -37,9 +37,9 @@ OFF_CENTRE = """() => [...document.querySelectorAll(":not(.numbered) > div.math"
     const inner = box.querySelector("mjx-math").getBoundingClientRect();
     return outer.right - inner.right > inner.left - outer.left + 2;
 }).map((box) => box.textContent)"""
-# Whatever holds back a part of itself, other than a block of code, with no words to say so.
+# Whatever holds back a part of itself, with no words to say so.
 HIDES_WITHOUT_A_CUE = """() => [...document.querySelectorAll(
-    "article :is(.math, .output, .output *:has(> pre), .output pre, div:has(> table), dt)"
+    "article :is(.math, .output, .output *:has(> pre), pre:not(form *), div:has(> table), dt)"
 )].filter((box) =>
     box.scrollWidth > box.clientWidth && getComputedStyle(box).overflowX !== "visible"
     && !(getComputedStyle(box, "::before").content.includes("Scroll") && box.tabIndex === 0)
@@ -97,6 +97,13 @@ DRAWINGS = """() => [...document.querySelectorAll("figure:has(+ .slider-still)")
     }
     return [drawings.size, Number(input.max) + 1, /NaN|undefined|Infinity/.test([...drawings])];
 })"""
+# Each text of a slider's frames, as paper gets them, that runs out of its panel at the right.
+CUT_TITLES = """() => (Sliders.addEveryFrame(), [...document.querySelectorAll(
+    ".slider-frames text[fill]"
+)]).filter((text) => text.getBoundingClientRect().right
+    > text.closest("svg").getBoundingClientRect().right + 2).map((text) => text.textContent)"""
+TALLEST_SLIDER = """() => Math.max(...[...document.querySelectorAll(".slider-live")].map(
+    (slider) => slider.offsetHeight))"""
 FILTERS = "(pictures) => pictures.map((picture) => getComputedStyle(picture).filter)"
 AXE = Axe().axe_script
 
@@ -174,6 +181,10 @@ def test_page(visit, name):
     assert page.evaluate(MATHS_IN_THE_WAY) == []
     if name[0].isdigit():
         assert_every_frame_draws(page)
+        assert page.evaluate(TALLEST_SLIDER) <= PHONE["height"] - 60  # Under the page's header.
+        page.emulate_media(media="print")
+        assert page.evaluate(CUT_TITLES) == []
+        page.emulate_media(media="null")
     assert serious_findings(page) == []
 
 
@@ -215,18 +226,26 @@ def test_equations_fit_the_narrowest_phone(visit):
     assert not page.evaluate(SCROLLS_SIDEWAYS)
 
 
-def test_the_loan_table_says_that_it_has_more_columns(visit):
+def test_the_loan_table_keeps_its_class_in_view_and_says_that_it_scrolls(visit):
     page = visit("chapters/07-naive-bayes.html")
-    box = page.locator(".output.text_html").first
+    box = page.locator(".output.text_html:has(.labelled)").first
     last_column = box.locator("thead th").last
     box.evaluate("(box) => box.scrollIntoView({ block: 'center' })")
-    expect(last_column).not_to_be_in_viewport()
+    expect(last_column).to_have_text("fraud")
+    expect(last_column).to_be_in_viewport(ratio=0.9)
     assert "Scroll" in box.evaluate("(box) => getComputedStyle(box, '::before').content")
     box.evaluate("(box) => box.scrollBy(1000, 0)")
-    expect(last_column).to_be_in_viewport(ratio=0.9)
+    expect(box.locator("tbody th").nth(10)).to_be_in_viewport(ratio=0.9)
     expect(box).to_have_css("mask-image", "none")
     page.set_viewport_size(DESKTOP)
-    expect(page.locator(".scrolls")).to_have_count(0)
+    expect(page.locator(".scrolls:not(pre)")).to_have_count(0)
+
+
+def test_the_copy_button_shows_without_hovering_and_covers_no_code(visit):
+    code = visit(f"chapters/{PAGES[1]}.html").locator(".cell_input:visible").first
+    expect(code.locator(".copybtn")).to_have_css("opacity", "1")
+    button, line = (code.locator(part).first.bounding_box() for part in [".copybtn", "pre .kn"])
+    assert button["y"] + button["height"] <= line["y"] + 2
 
 
 def test_the_contents_drawer_closes_and_nothing_floats_over_the_page(visit):

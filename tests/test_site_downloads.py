@@ -1,17 +1,22 @@
 """A reader can take the chapters from the site, and run them by the note at their top."""
 
 import io
+import json
 import os
 import re
 import shlex
 import subprocess
 import venv
 from pathlib import Path
+from urllib.parse import unquote
 from zipfile import ZipFile
 
 import nbformat
 import pytest
+from bs4 import BeautifulSoup
+from markdown_it import MarkdownIt
 from playwright.sync_api import expect
+from serve import Handler
 
 from tests.conftest import DESKTOP
 
@@ -28,11 +33,16 @@ def download(page, text):
     return started.value.suggested_filename, Path(started.value.path()).read_bytes()
 
 
+def without_anchors(cells):
+    return re.sub(r"#[^\s)]+\)", ")", json.dumps(cells, ensure_ascii=False, sort_keys=True))
+
+
 def test_the_menu_gives_a_notebook_and_the_wheel_that_its_note_names(visit):
     page = visit(f"chapters/{CHAPTER.stem}.html", DESKTOP)
     name, content = download(page, ".ipynb")
     note, *cells = nbformat.reads(content.decode(), 4).cells
-    assert (name, cells) == (CHAPTER.name, nbformat.read(CHAPTER, 4).cells)
+    assert name == CHAPTER.name
+    assert without_anchors(cells) == without_anchors(nbformat.read(CHAPTER, 4).cells)
     name, content = download(page, ".whl")
     assert f'pip install "./{name}[notebooks]"' in note.source
     wheel = ZipFile(io.BytesIO(content))
@@ -58,6 +68,39 @@ def test_the_archive_has_each_page_ready_to_read(site):
     (api,) = (text.decode() for name, text in files.items() if name.endswith("-api.md"))
     assert "nplearn.Parzen(bandwidth=" in api
     assert not re.search(r'^help\("', api, re.M)
+    assert not re.search(r"\.\. math::|:math:", api)
+
+
+def test_each_link_between_downloaded_pages_has_jupyterlabs_anchor(site):
+    def markdown(page):
+        if page.suffix == ".md":
+            return page.read_text(encoding="utf-8")
+        cells = nbformat.read(page, 4).cells
+        return "\n\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
+
+    pages = {
+        page.name: BeautifulSoup(MarkdownIt().render(markdown(page)), "html.parser")
+        for page in (site / "_sources" / "chapters").iterdir()
+    }
+    # JupyterLab's anchor is the heading's text, with hyphens for its spaces.
+    headings = {
+        f"{name}#{heading.text.replace(' ', '-')}"
+        for name, page in pages.items()
+        for heading in page.select("h1, h2, h3, h4")
+    }
+    links = {
+        name * link["href"].startswith("#") + unquote(link["href"])
+        for name, page in pages.items()
+        for link in page.select("a[href*='#']:not([href*='//'], [href*=bibliography])")
+    }
+    assert len(links) > 50
+    assert links - headings == set()
+
+
+def test_the_server_sends_scripts_as_scripts_whatever_the_system_says(monkeypatch):
+    monkeypatch.setattr("mimetypes.guess_type", lambda path: ("text/plain", None))
+    for name in ["search.js", "pyodide.mjs"]:
+        assert Handler.guess_type(Handler, name) == "text/javascript"
 
 
 @pytest.mark.install

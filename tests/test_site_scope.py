@@ -17,6 +17,9 @@ FIRST_SCOPE = """new MutationObserver(() => {
 }).observe(document, { childList: true, subtree: true })"""
 DRAWN = """() => [...document.querySelectorAll("article :is(mjx-math, .plot-marks)")].map((part) =>
     Math.round(part.getBoundingClientRect().width))"""
+NOT_PROSE = """.exercise, form, pre, .cell_input, details.hide, .math, .dataframe, .slider-still,
+    .headerlink, .toctree-wrapper, img"""
+SHOWN_TEXT = "(article, html) => ((article.innerHTML = html), article.innerText)"
 
 
 @pytest.fixture
@@ -132,3 +135,18 @@ def test_without_javascript_everything_shows(browser, site_url):
         expect(page.locator(OPTIONAL)).to_be_visible()
         expect(page.locator(".code-fold + .cell_input").first).to_be_visible()
         expect(page.locator(":is(form.scope, .code-fold):visible")).to_have_count(0)
+
+
+def test_the_core_has_at_most_8000_words(short, site):
+    page, counts = short("chapters/h-bibliography.html"), {}
+    for chapter in sorted(site.glob("chapters/0[0-7]*.html")):
+        article = BeautifulSoup(chapter.read_bytes(), "html.parser").article
+        for other in article.select(NOT_PROSE):
+            other.extract()
+        # The browser says what is left, by the same styles that a reader has.
+        text = page.locator("article").evaluate(SHOWN_TEXT, article.decode_contents())
+        counts[chapter.stem] = len(re.findall(r"[^\W\d_][\w'’-]*", text))
+    print(counts, sum(counts.values()))
+    assert len(counts) == 8
+    assert min(counts.values()) > 300, counts
+    assert sum(counts.values()) <= 8000, counts

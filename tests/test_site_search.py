@@ -36,10 +36,9 @@ NOTES = {
         student-t distribution; student-t; gamma function; location parameter; scale parameter;
         degree of freedom; exponential; exponential distribution; lambda; Mixture of n Gaussians;
         parameters; 표준편차""",
-    "fitting-pdfs#fit-by-maximum-likelihood": "fitting; 평균; 평균값",
+    "fitting-pdfs#fit-the-parameters": "fitting; 평균; 평균값; guided search techniques",
     "fitting-pdfs#tails-and-outliers": """light tails; fat tails; fat-tail distribution; outlier;
         unimodal; single peak; noisy datasets""",
-    "fitting-pdfs#mixtures-and-em": "guided search techniques",
     "fitting-pdfs#the-kolmogorov-smirnov-test": "Kolmogorov-Smirnov test",
     "naive-bayes": "descritive feature; continuous target feature; Fraudulent",
     "naive-bayes#the-naive-bayes-assumption": "naive bayes; Prior; Probability Based Learning",
@@ -58,7 +57,10 @@ FIRST_THREE = """async (box, queries) => {
     const pause = () => new Promise((done) => setTimeout(done, 5));
     for (box.value of queries) {
         box.form.requestSubmit();
-        while (!status.textContent.includes(`“${box.value}”`)) await pause();
+        for (let tries = 0; !status.textContent.includes(`“${box.value}”`); tries++) {
+            if (tries > 6000) throw new Error(`No answer for ${box.value}`);
+            await pause();
+        }
         const links = [...document.querySelectorAll("#search-results > li > a")];
         found.push(links.slice(0, 3).map((link) => link.href));
     }
@@ -103,9 +105,12 @@ def test_the_glossary_has_each_key_term_in_the_chapters_korean(site, chapter):
 
 
 def test_excerpts_are_prose(page):
-    queries = ["bandwidth", "answer", "hint", "the sum of", "frac", "density"]
+    queries = ["bandwidth", "answer", "hint", "the sum of", "frac", "density", "slider", "still"]
     text = " ".join(item for query in queries for item in search(page, query).all_inner_texts())
-    assert re.findall(r"\\[a-z(\[]|\$|Show the code|Your answer|Exercise \d+\.\d+:", text) == []
+    assert (
+        re.findall(r"\\[a-z(\[]|\$|Show the code|not loaded|Your answer|Exercise \d+\.\d+:", text)
+        == []
+    )
 
 
 def test_a_hint_is_not_given_away(page, site):
@@ -145,6 +150,60 @@ def test_the_search_button_leads_to_the_results(visit):
     count = results.count()
     page.get_by_role("button", name="More results").click()
     expect(results.nth(count)).to_be_visible()
+
+
+def test_the_glossarys_hidden_names_and_words_with_a_particle_are_found(page):
+    def first_three(*queries):
+        found = page.locator(".book-search input").evaluate(FIRST_THREE, queries)
+        return [[re.sub(r"\?[^#]*", "", link) for link in links] for links in found]
+
+    hidden = ["계산량", "반지름", "비선형", "유연성", "전역", "민감", "분모", "uneven distribution"]
+    assert all(first_three(*hidden, "파젠 윈도우", "가우스"))
+    assert "search:" not in search(page, "계산량").first.inner_text()
+    assert first_three(
+        "표준편차를", "대역폭에서는", "밀도가", "정확도", "파젠 창의"
+    ) == first_three("표준편차", "대역폭", "밀도", "accuracy", "파젠 창")
+
+
+@pytest.mark.parametrize("query", ["Parzen", "확률", "classifier", "the sum"])
+def test_the_core_comes_first(page, query):
+    expect(search(page, query).first.locator("small")).to_have_text(re.compile(r"^[^89]|^$"))
+    expect(page.locator("#search-results > li").first.locator(".mark-label")).to_have_count(0)
+
+
+def test_a_word_that_is_not_there_finds_nothing_but_another_ending_does(page):
+    for query in ["zzzzq", "xylophone", "kernel qqqq", "큐큐큐"]:
+        expect(search(page, query)).to_have_count(0)
+    for query in ["erupting", "Härdle", "hardle"]:
+        expect(search(page, query).first).to_be_visible()
+
+
+def test_the_glossary_link_opens_the_entry(page):
+    search(page, "표준편차").first.get_by_role("link", name="Glossary").click()
+    expect(page.locator("dt:target")).to_contain_text("standard deviation")
+    expect(page.locator("dt:target")).to_be_in_viewport()
+
+
+@pytest.mark.parametrize("searched_before", [False, True])
+def test_a_dropped_connection_is_told_and_search_recovers(browser, site_url, searched_before):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.goto(f"{site_url}search.html")
+        if searched_before:
+            search(page, "zzzzq")
+        context.route("**/pagefind/**", lambda route: route.abort())
+        search(page, "erupting")
+        expect(page.locator("#search-status")).to_contain_text("Check your connection")
+        context.unroute_all()
+        expect(search(page, "erupting").first).to_be_visible()
+
+
+def test_a_server_that_calls_scripts_plain_text_is_named_as_the_cause(browser, site_url):
+    with browser.new_page() as page:
+        page.route("**/pagefind.js*", lambda route: route.fulfill(content_type="text/plain"))
+        page.goto(f"{site_url}search.html")
+        search(page, "erupting")
+        expect(page.locator("#search-status")).to_contain_text("does not send scripts")
 
 
 def test_a_query_stays_text(page):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from nplearn import book
 from tests.conftest import PHONE
-from tests.test_site import assert_every_frame_draws
+from tests.test_site import assert_every_frame_draws, settle
 
 CHAPTER = "chapters/03-parzen-windows.html"
 
@@ -116,3 +116,14 @@ def test_a_chapter_with_a_working_slider_takes_under_four_megabytes(browser, sit
         page.evaluate("Promise.all([...document.images].map((picture) => picture.decode()))")
         sizes = {response.url: int(response.headers["content-length"]) for response in responses}
     assert 1e6 < sum(sizes.values()) < 4e6, sorted(sizes.items(), key=lambda item: -item[1])[:9]
+
+
+def test_after_back_the_thumb_and_the_figure_agree(visit):
+    page = visit(CHAPTER)
+    page.get_by_role("slider").first.press("End")
+    visit("chapters/h-bibliography.html").go_back()
+    settle(page)
+    figure = page.locator("figure.has-slider").first
+    shown = drawing(figure)
+    figure.get_by_role("slider").dispatch_event("input")
+    assert drawing(figure) == shown

@@ -20,6 +20,7 @@ from sphinx.application import Sphinx
 import nplearn
 
 HELP_BLOCK = re.compile(r'^```python\n((?:help\("[\w.]+"\)\n)+)```$', re.M)
+DISPLAYED_MATHS = re.compile(r"^\.\. math::(.*(?:\n+ +.*)*)", re.M)
 PUBLIC_IMPORT = re.compile(
     r"\s*>>> (from nplearn import [A-Z]\w*(, [A-Z]\w*)*|import nplearn as npl)$"
 )
@@ -56,7 +57,14 @@ def as_text(block: re.Match[str]) -> str:
     texts = []
     for name, found in entries(block):
         docstring = "\n".join(runnable((inspect.getdoc(found) or "").splitlines(), found))
-        texts += [f"**`{name}{parameters(found)}`**\n\n```text\n{docstring}\n```"]
+        texts += [f"**`{name}{parameters(found)}`**"]
+        for place, part in enumerate(DISPLAYED_MATHS.split(docstring)):
+            if place % 2:
+                rows = re.sub(r"\n\s*\n", r" \\\\\n", part.strip())
+                texts += [f"$$\n\\begin{{aligned}}{rows}\\end{{aligned}}\n$$"]
+            elif part.strip():
+                plain = re.sub(r":\w+:`", "`", part.strip("\n"))
+                texts += [f"```text\n{plain}\n```"]
     return "\n\n".join(texts)
 
 

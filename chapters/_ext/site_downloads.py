@@ -7,6 +7,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
 from hatchling.builders.wheel import WheelBuilder
+from jupyter_links import with_jupyter_links
 from site_api import HELP_BLOCK, as_text
 from sphinx.application import Sphinx
 
@@ -58,7 +59,8 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         archive.write(book / "LICENSE", f"{folder}/LICENSE")
         for page in sorted(Path(app.env.doc2path(name)) for name in app.env.found_docs):
             download = site / "_sources" / page.relative_to(book)
-            download.write_text(for_download(page), encoding="utf-8", newline="\n")
+            text = with_jupyter_links(for_download(page), page)
+            download.write_text(text, encoding="utf-8", newline="\n")
             archive.write(download, f"{folder}/{page.name}")
 
 

@@ -18,6 +18,7 @@ from sphinx.application import Sphinx
 
 PLOTLY = "application/vnd.plotly.v1+json"
 SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
+CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
 SLIDER = """<div class="slider-still" data-pagefind-ignore>The slider has not loaded, so this is a
 still picture. It needs JavaScript.<script type="application/json" class="slider">{}</script>
 </div>"""
@@ -63,6 +64,8 @@ def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
             form = ANSWER_FORM.format(**key)
             found += [markdown(f"{form}\n\n::::{{div}} answer-hint\n{key['hint']}\n::::")]
         else:
+            if CLASS_COLUMN.search(table := output.get("data", {}).get("text/html", "")):
+                output.data["text/html"] = table.replace('"dataframe"', '"dataframe labelled"')
             found += [output]
     return found
 

@@ -12,16 +12,32 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-from bs4 import BeautifulSoup
+from bs4 import BeautifulSoup, Comment
+from docutils import nodes
+from site_sections import BEYOND, ReadMarks
 from sphinx.application import Sphinx
+from sphinx.transforms import SphinxTransform
 
 # What an excerpt must not quote: furniture, code and answers.
 NOT_PROSE = """script, style, form, button, summary, .headerlink, .toctree-wrapper, .cell_input,
     .doctest, .exercise, .solution, .answer-hint, .caption-number, .numbered > span,
-    .section-mark"""
+    .section-mark, .slider-still, .coding-still"""
 BLOCKS = ["p", "div", "li", "dt", "dd", "td", "th", "pre", "br"]
-RECORD = """<html lang="en"><body><div data-pagefind-body>{text}</div>{fields}</body></html>"""
+RECORD = """<html lang="{language}"><body>
+<div data-pagefind-body data-pagefind-filter="part:{part}">{text}</div>{fields}</body></html>"""
 FIELD = """<meta data-pagefind-meta="{name}[content]" content="{value}">"""
+GLOSSARY = "chapters/c-glossary"
+REFERENCE_PAGES = re.compile(r"chapters/[d-z]-")  # They are not optional, but teach no course.
+
+
+class NameTerms(SphinxTransform):
+    """Give each entry of the glossary an anchor, which is the same in every language."""
+
+    default_priority = ReadMarks.default_priority
+
+    def apply(self, **options: Any) -> None:
+        for term in self.document.findall(nodes.term) if self.env.docname == GLOSSARY else []:
+            term["ids"].append(nodes.make_id(f"term {term.astext().partition(' · ')[0]}"))
 
 
 def plain_maths(tex: str) -> str:
@@ -55,18 +71,30 @@ def read_article(page: Path) -> Any:
 
 
 def glossary(article: Any) -> Iterator[dict[str, Any]]:
-    """Yield each entry's names, meaning and sections, taking it out of the page."""
+    """Yield each entry's names, meaning and sections, taking it out of the page.
+
+    An entry reads "Meaning (links). Also: name; name.", and may hide more names in a comment.
+    """
+    aliases: dict[str, list[str]] = {}
+    for comment in article.find_all(string=lambda text: isinstance(text, Comment)):
+        if comment.strip().startswith("search:"):
+            aliases.setdefault(comment.find_previous("dt")["id"], []).append(
+                comment.split(":", 1)[1]
+            )
     for term in article.select("dt"):
         entry = term.find_next_sibling("dd").extract()
-        meaning, _, others = words(entry).partition(" Also: ")
-        english, _, korean = words(term.extract()).partition(" · ")
+        links = [link.replace_with("§")["href"] for link in entry.select("a[href]")]
+        meaning, after_links = words(entry).partition("(§")[0], words(entry).rpartition("§")[2]
+        others = after_links.partition(":")[2].removesuffix(".")
+        listed = [words(term.extract()), others, *aliases.get(term["id"], [])]
         # "information criterion (AIC, BIC)" has three names.
-        names = re.split(r"[(),;]", f"{english},{korean},{others.removesuffix('.')}")
+        names = re.split(r"[(),;·]", ",".join(listed))
         yield {
             "term": words(term),
+            "id": term["id"],
             "names": [name.strip() for name in names if name.strip()],
-            "meaning": meaning.rpartition(" (")[0] + ".",
-            "links": [link["href"] for link in entry.select("a[href]")],
+            "meaning": f"{meaning.strip()}.",
+            "links": links,
         }
 
 
@@ -81,7 +109,7 @@ def exercises(article: Any) -> Iterator[tuple[str, dict[str, str]]]:
         title = words(heading).removesuffix("#")
         question = words(heading.parent.select_one("p:not(.section-mark)"))
         entry = {"title": title, "page": page, "summary": first_sentence(question)}
-        yield heading.parent["id"], entry
+        yield heading.parent["id"], entry | {"number": "".join(re.findall(r"\d+\.\d+", title)[:1])}
 
 
 def sections(article: Any) -> Iterator[tuple[str, str, str]]:
@@ -98,13 +126,18 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     if error or app.builder.name != "html":
         return
     site = Path(app.outdir)
-    places, texts, terms = {}, {}, []
+    places: dict[str, Any] = {}
+    texts, terms = {}, []
     unindexed: dict[str, Any] = {}
+    optional: set[str] = set()
     for name in sorted(app.env.found_docs):
         url = app.builder.get_target_uri(name)
         article = read_article(site / url)
-        if name.endswith("-glossary"):
+        if name == GLOSSARY:
             terms = list(glossary(article))
+        hidden = article.select(f"section.{BEYOND}, .{BEYOND} section")
+        optional |= {f"{url}#{section['id']}" for section in hidden}
+        optional |= {url} if BEYOND in article.section.get("class", []) else set()
         unindexed |= {f"{url}#{anchor}": entry for anchor, entry in exercises(article)}
         *inner, (_, page, opening) = sections(article)
         places[url], texts[url] = {"title": page, "page": ""}, opening
@@ -115,13 +148,20 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
                 places[f"{url}#{anchor}"]["summary"] = first_sentence(text)
     for term in terms:
         term["links"] = [f"chapters/{link}" for link in term["links"]]
+    places |= unindexed
+    for url, place in places.items():
+        place["optional"] = url in optional
+        place["core"] = url not in optional and not REFERENCE_PAGES.match(url)
     # A script, not JSON, so that the terms can be looked up from disk too.
-    table = json.dumps({"terms": terms, "places": places | unindexed}, ensure_ascii=False)
+    known = {"terms": terms, "places": places, "glossary": app.builder.get_target_uri(GLOSSARY)}
+    table = json.dumps(known, ensure_ascii=False)
     (site / "_static" / "search-terms.js").write_text(f"var searchTable = {table};", "utf-8")
-    run_pagefind(site / "pagefind", places, texts, terms)
+    run_pagefind(site / "pagefind", places, texts, terms, app.config.language)
 
 
-def run_pagefind(output: Path, places: dict[str, Any], texts: dict[str, str], terms: Any) -> None:
+def run_pagefind(
+    output: Path, places: dict[str, Any], texts: dict[str, str], terms: Any, language: str
+) -> None:
     """Give Pagefind each section as a page of its own, so that it ranks sections."""
     shutil.rmtree(output, ignore_errors=True)
     with TemporaryDirectory() as folder:
@@ -130,7 +170,10 @@ def run_pagefind(output: Path, places: dict[str, Any], texts: dict[str, str], te
             # Pagefind searches these fields, but does not quote them.
             values = {"title": places[url]["title"], "terms": ", ".join(names)}
             fields = "".join(FIELD.format(name=k, value=html.escape(v)) for k, v in values.items())
-            record = RECORD.format(text=html.escape(text), fields=fields)
+            part = "core" if places[url]["core"] else "other"
+            record = RECORD.format(
+                language=language, part=part, text=html.escape(text), fields=fields
+            )
             Path(folder, f"{n}.html").write_text(record, encoding="utf-8")
         command = [sys.executable, "-m", "pagefind", "--site", folder, "--output-path", str(output)]
         subprocess.run([*command, "--silent"], check=True)
@@ -146,6 +189,7 @@ def replace_sphinx_search(app: Sphinx) -> None:
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_js_file("marks.js", loading_method="defer")
     app.add_css_file("search.css")
+    app.add_transform(NameTerms)
     app.connect("builder-inited", replace_sphinx_search)
     app.connect("build-finished", write_index)
     return {"parallel_read_safe": True}

@@ -1,14 +1,17 @@
 """Add the book's scripts and style sheets to the theme, and take out what it does not need."""
 
 import os
+import re
 from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
 # In chapters/_static, beside book.js and book.css. Each may use those before it.
-SCRIPTS = ["element", "typed-number", "answers", "plot", "sliders", "wide", "printing"]
+SCRIPTS = ["element", "loading", "typed-number", "answers", "plot", "sliders", "wide", "printing"]
 STYLES = ["wide", "figures", "exercises", "print"]
+# Thebe throws on every page. The others serve Sphinx's own search, and one hides our `_`.
+UNUSED = re.compile(r"(?i)thebe|_static/(doctools|sphinx_highlight|translations)\.js")
 
 
 def drop_back_to_top(app: Sphinx, config: Config) -> None:
@@ -32,12 +35,11 @@ def link_repository(app: Sphinx, config: Config) -> None:
 
 
 def drop_unused_scripts(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
-    """Drop Thebe, which is always added, is never used here, and throws on every page."""
     for kind in ("script_files", "css_files"):
         context[kind][:] = [
             asset
             for asset in context[kind]
-            if "thebe" not in f"{asset.filename}{asset.attributes}".lower()
+            if not UNUSED.search(f"{asset.filename}{asset.attributes}")
         ]
 
 

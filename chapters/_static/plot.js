@@ -17,6 +17,10 @@ window.Plot = (() => {
 
   const unpacked = ({ bdata }) => new Float32Array(Uint8Array.from(atob(bdata), (c) => c.charCodeAt(0)).buffer);
 
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = `13px ${getComputedStyle(document.body).fontFamily}`;
+  const lengthOf = (html) => ruler.measureText(element("span", { innerHTML: html }).textContent).width;
+
   // The function from an axis's values to pixels. A log axis gives its range as powers of ten.
   function scale({ type, range: [low, high] }, from, to) {
     return (value) => from + ((to - from) * ((type === "log" ? Math.log10(value) : value) - low)) / (high - low);
@@ -65,8 +69,11 @@ window.Plot = (() => {
 
   function panel(traces, notes, xaxis, yaxis, width, height) {
     const span = ({ range: [low, high] }) => Math.abs(high - low);
-    const w = width - MARGIN.left - MARGIN.right;
-    const h = yaxis.scaleanchor ? (w * span(yaxis)) / span(xaxis) : height - MARGIN.top - MARGIN.bottom;
+    const [widest, tallest] = [width - MARGIN.left - MARGIN.right, height - MARGIN.top - MARGIN.bottom];
+    // With one scale on both axes, the panel takes as much of its room as its shape allows.
+    const w = yaxis.scaleanchor ? Math.min(widest, (tallest * span(xaxis)) / span(yaxis)) : widest;
+    const h = yaxis.scaleanchor ? (w * span(yaxis)) / span(xaxis) : tallest;
+    const left = MARGIN.left + (widest - w) / 2;
     const [x, y] = [scale(xaxis, 0, w), scale(yaxis, h, 0)];
     const [across, up] = [ticks(xaxis, w / 42), ticks(yaxis, h / 30)];
     const marks = traces.map((trace) => {
@@ -80,11 +87,17 @@ window.Plot = (() => {
       ...up.map(([value, label]) => text(label, -8, y(value), "right", "middle")),
       text(xaxis.title.text, w / 2, h + 24, "center", "top"),
       text(yaxis.title.text, -h / 2, 2 - MARGIN.left, "center", "top", 'transform="rotate(-90)"'),
-      ...notes.map((n) => text(n.text, n.x * w, (1 - n.y) * h, n.xanchor, n.yanchor, `fill="${n.font.color}"`)),
+      ...notes.map((n) => {
+        // A title that would run past the right edge moves left, and then gets narrower letters.
+        const length = lengthOf(n.text);
+        const start = n.xanchor === "left" ? Math.max(-left, Math.min(n.x * w, width - left - length)) : n.x * w;
+        const squeeze = length > width ? `textLength="${width}" lengthAdjust="spacingAndGlyphs"` : "";
+        return text(n.text, start, (1 - n.y) * h, n.xanchor, n.yanchor, `fill="${n.font.color}" ${squeeze}`);
+      }),
     ];
     const axes = [`M0,0V${h}H${w}`, ...across.map(([v]) => `M${x(v)},${h}v5`), ...up.map(([v]) => `M0,${y(v)}h-5`)];
     return `<div class="plot-panel">${legend(traces)}
-      <svg viewBox="${-MARGIN.left} ${-MARGIN.top} ${width} ${h + MARGIN.top + MARGIN.bottom}">
+      <svg viewBox="${-left} ${-MARGIN.top} ${width} ${h + MARGIN.top + MARGIN.bottom}">
         <svg class="plot-marks" width="${w}" height="${h}">${marks.join("")}</svg>
         <path d="${axes.join("")}" fill="none" stroke="${xaxis.linecolor}"/>${texts.join("")}
       </svg></div>`;
@@ -93,7 +106,7 @@ window.Plot = (() => {
   // What follows "xaxis" in each panel's name: "", "2" and so on.
   const panels = (layout) => Object.keys(layout).filter((key) => key.startsWith("xaxis")).map((key) => key.slice(5));
 
-  // The HTML of a figure whose panels each have the given size in pixels.
+  // The HTML of a figure whose panels each have at most the given size in pixels.
   function html(traces, layout, width, height) {
     return panels(layout).map((n) => {
       const own = traces.filter((trace) => trace.xaxis === `x${n}`);

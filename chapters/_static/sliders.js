@@ -1,6 +1,6 @@
 // Put a slider in place of each still picture that has one. Paper gets every frame instead.
 window.Sliders = (() => {
-  const NARROWEST_PANEL = 270;
+  const [NARROWEST_PANEL, LOWEST_PANEL, HEADER] = [270, 170, 64]; // Pixels.
 
   // Each figure that has a slider, with its frames.
   function sliders() {
@@ -23,6 +23,7 @@ window.Sliders = (() => {
     const input = element("input", { type: "range", autocomplete: "off", min: 0, max: frames.length - 1, value: active });
     input.ariaLabel = prefix.replace(/: $/, "");
     const control = element("label", {}, element("span", {}, prefix, value), input);
+    const live = element("div", { className: "slider-live" }, plot, control);
 
     function draw() {
       const width = Math.max(plot.clientWidth, NARROWEST_PANEL);
@@ -30,9 +31,14 @@ window.Sliders = (() => {
       const frame = frames[input.value];
       value.textContent = input.ariaValueText = frame.label;
       plot.style.setProperty("--columns", columns);
-      plot.innerHTML = frame.html(width / columns, columns < panels ? 240 : 320);
+      const paint = (height) => (plot.innerHTML = frame.html(width / columns, height));
+      const height = columns < panels ? 240 : 320;
+      paint(height);
+      // The figure and its slider must fit on the screen together, under the page's header.
+      const excess = live.offsetHeight - (document.documentElement.clientHeight - HEADER);
+      if (excess > 0) paint(Math.max(LOWEST_PANEL, plot.querySelector(".plot-panel > svg").clientHeight - (excess * columns) / panels));
     }
-    figure.prepend(element("div", { className: "slider-live" }, plot, control));
+    figure.prepend(live);
     draw();
     figure.classList.add("has-slider");
     notice.hidden = true;
