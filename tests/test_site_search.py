@@ -161,8 +161,8 @@ def test_the_glossarys_hidden_names_and_words_with_a_particle_are_found(page):
     assert all(first_three(*hidden, "파젠 윈도우", "가우스"))
     assert "search:" not in search(page, "계산량").first.inner_text()
     assert first_three(
-        "표준편차를", "대역폭에서는", "밀도가", "정확도", "파젠 창의"
-    ) == first_three("표준편차", "대역폭", "밀도", "accuracy", "파젠 창")
+        "표준편차를", "대역폭에서는", "밀도가", "정확도는", "파젠 창의"
+    ) == first_three("표준편차", "대역폭", "밀도", "정확도", "파젠 창")
 
 
 @pytest.mark.parametrize("query", ["Parzen", "확률", "classifier", "the sum"])

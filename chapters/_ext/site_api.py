@@ -57,7 +57,7 @@ def as_text(block: re.Match[str]) -> str:
     texts = []
     for name, found in entries(block):
         docstring = "\n".join(runnable((inspect.getdoc(found) or "").splitlines(), found))
-        texts += [f"**`{name}{parameters(found)}`**"]
+        texts += [f"### {name}", f"`{name}{parameters(found)}`"]  # Links lead to the heading.
         for place, part in enumerate(DISPLAYED_MATHS.split(docstring)):
             if place % 2:
                 rows = re.sub(r"\n\s*\n", r" \\\\\n", part.strip())

@@ -36,9 +36,10 @@
     maths.classList.toggle("found", numbers.some((number) => maths.textContent.includes(number)));
   }
 
-  // Whole phrases if the section has them, or else their longer words, or else its heading.
+  // A query of several words if the section has it whole, or else each phrase, their longer words, or the heading.
   const sequences = phrases.map(wordsOf).filter((words) => words.length);
-  if (!mark(sequences) && !mark(sequences.flat().filter((word) => word.length > 3).map((word) => [word]))) {
+  const wholeQuery = sequences.slice(0, 1).filter((words) => words.length > 1);
+  if (!mark(wholeQuery) && !mark(sequences) && !mark(sequences.flat().filter((word) => word.length > 3).map((word) => [word]))) {
     const heading = section.querySelector("h1, h2, h3, h4, dt");
     heading.prepend(highlighted(...[...heading.childNodes].filter((node) => !node.matches?.(".headerlink"))));
   }
