@@ -87,6 +87,17 @@ class Density(Estimator):
         """
         return self._evaluate(lambda q: self._heaps.logpdf(q, self._logpdf), q, (-np.inf, -np.inf))
 
+    def score_samples(self, x: Any) -> Array:
+        """Return `logpdf` for each row. A scikit-learn pipeline calls it by this name.
+
+        Examples
+        --------
+        >>> from nplearn import Exponential
+        >>> Exponential().fit([1]).score_samples([[2], [3]])
+        array([-2., -3.])
+        """
+        return np.atleast_1d(self.logpdf(x))
+
     def score(self, x: Any, y: Any = None) -> float:
         """Return the total log-likelihood Σ log p(xᵗ) of the sample `x`. `y` is ignored.
 

@@ -12,7 +12,7 @@ from typing import Self
 import numpy as np
 
 from ._inputs import DOUBLE_PRECISION, Array, as_typed, edge_slack
-from ._samples import FLOAT_ERROR, Sample
+from ._samples import FLOAT_ERROR, UNBOUNDED, Sample
 
 Function = Callable[[Array], Array]
 # If every row is in a heap, this much is lent to the values that were not seen. It keeps their
@@ -30,11 +30,11 @@ class Heaps:
     gap: float = np.inf  # The typical distance between the column's values.
 
     @classmethod
-    def of(cls, sample: Sample) -> Self:
-        """Find the heaps of a one-dimensional sample. Ties on one of its bounds are a heap too."""
+    def of(cls, sample: Sample, bounds: tuple[float, float] = UNBOUNDED) -> Self:
+        """Find the heaps of a one-dimensional sample. Ties on a bound are a heap too."""
         if sample.continuous or (column := sample.description).rows.max() == 1:
             return cls(np.empty(0), np.empty(0))
-        heaped = column.heaps | (np.isin(column.values, sample.bounds) & (column.rows > 1))
+        heaped = column.heaps | (np.isin(column.values, bounds) & (column.rows > 1))
         heaped |= np.sum(~heaped) < 2  # One value cannot give a density.
         shares = column.counts[heaped] / sample.size
         return cls(column.values[heaped], shares, sample.precision, column.resolution)
@@ -62,18 +62,9 @@ class Heaps:
 
     def other_rows(self, sample: Sample) -> Sample:
         """Return the rows to fit the density to. If there are none, all rows stand in for them."""
-        if sample.continuous or not self.rest:
+        if not self.rest:
             return sample
-        if not self:
-            return sample.rounded_once()
-        rest, half = sample.rows(self.index(sample.points) < 0), sample.description.step / 2
-        # If rounded values adjoin a heap on a bound, the heap's half of that step is not theirs.
-        bounds = np.array(sample.bounds)
-        adjoin = np.isin(bounds, self.values) & (
-            abs(abs(rest.extremes[0] - bounds) - 2 * half) < half
-        )
-        low, high = bounds + adjoin * [half, -half]
-        return replace(rest, bounds=(low, high)).rounded_once()
+        return sample.rows(self.index(sample.points) < 0) if self else sample
 
     def pdf(self, q: Array, pdf: Function) -> Array:
         """Return a heap's probability on the heap, and the density elsewhere."""

@@ -2,14 +2,15 @@
 
 import numpy as np
 
+from ._automatic import Split
 from ._inputs import Array, edge_slack
 from ._samples import UNBOUNDED, Sample
 from ._work import in_sorted_order
 from .bandwidth import auto
-from .heaps import Heaps
 from .histogram import chosen_width
 from .kernel_estimate import KernelEstimate
 from .kernels import named_kernel
+from .warp import NO_WARP
 
 WIDTH_PER_SD = np.sqrt(12)  # A window of width b has the standard deviation b / √12.
 WIDTH_RULES = {"auto": lambda sample: WIDTH_PER_SD * auto(sample)}
@@ -53,10 +54,12 @@ class NaiveEstimator(KernelEstimate):
     def _fit_sample(self, sample: Sample) -> None:
         automatic = isinstance(self.width, str)
         sample = sample.kept(UNBOUNDED, find_heaps=automatic)
-        b = self.width_ = chosen_width(self.width, WIDTH_RULES, Heaps.of(sample).other_rows(sample))
+        split = Split.of(sample)
+        self.width_ = chosen_width(self.width, WIDTH_RULES, split.rest)
         # The window is the box kernel: w(u) = 1 for −1/2 ≤ u < 1/2, and 0 elsewhere.
-        box = named_kernel("box", 1)
-        self._place_kernels(sample, box, np.array([[b / WIDTH_PER_SD]]), automatic=automatic)
+        box, sd = named_kernel("box", 1), self.width_ / WIDTH_PER_SD
+        split = split.bounded(NO_WARP, sd) if automatic else split
+        self._place_kernels(sample, [split], box, np.array([[sd]]))
         self.heaps_ = self._heaps.by_value() or None
 
     def _pdf(self, q: Array) -> Array:

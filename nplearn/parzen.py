@@ -6,15 +6,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from ._automatic import Split, by_rule, smallest
 from ._inputs import Array, one_of, positive_number, random_generator, read_bandwidths, read_bounds
 from ._samples import Sample
 from ._solvers import best_warp, warped
 from ._work import progress, slices
-from .bandwidth_matrix import by_rule, smallest
-from .heaps import Heaps
 from .kernel_estimate import KernelEstimate
 from .kernels import named_kernel
-from .warp import NO_WARP, ByColumn, Log, Warp
+from .warp import NO_WARP, Log, Warp, by_column
 
 RESAMPLES = 1000  # A 2.5% quantile's level then has a standard error of 0.5%.
 
@@ -117,15 +116,20 @@ class Parzen(KernelEstimate):
         self._support = read_bounds(self.bounds, sample.extremes, sample.precision)
         sample = sample.kept(self._support, find_heaps=automatic)
 
-        # 1. Set each column's heaps aside. 2. Choose the scale z = T(x), and the bandwidth on it.
-        rests = [Heaps.of(column).other_rows(column) for column in sample.marginals]
-        T = self._choose_warp(rests, automatic)
-        L = self._choose_bandwidth(sample, rests, T)
-        # 3. Put a kernel on each row. 4. If asked, widen the kernels where rows are few.
-        self._place_kernels(sample, kernel, L, T, automatic)
+        # 1. Set each column's heaps aside.
+        splits = [Split.of(column) for column in sample.marginals]
+        # 2. Choose the scale z = T(x), and the bandwidth on that scale.
+        T = self._choose_warp([split.rest for split in splits], automatic)
+        L = self._choose_bandwidth(sample, splits, T)
+        b = np.hypot.reduce(L, axis=1)  # The kernel's standard deviation in each column.
+        # 3. Find the bounds, and put a kernel on each row.
+        if automatic:
+            splits = [split.bounded(T.of_column(j), b[j]) for j, split in enumerate(splits)]
+        self._place_kernels(sample, splits, kernel, L, T)
+        # 4. If asked, widen the kernels where rows are few.
         if one_of(self.adaptive, (False, True), "adaptive"):
-            least = smallest(self.bandwidth, rests, T) / np.hypot.reduce(L, axis=1)
-            self._windows = replace(self._windows, stretch=self._stretch().clip(least.max()))
+            least = max(smallest(self.bandwidth, splits, T) / b)
+            self._windows = replace(self._windows, stretch=self._stretch().clip(least))
 
         if sample.dimensions == 1:
             self.bandwidth_ = float(L[0, 0])
@@ -147,16 +151,16 @@ class Parzen(KernelEstimate):
                     'and bandwidth at "auto", which allows zeros and negative values.'
                 )
             warps = [Log()] * len(columns)
-        return warps[0] if len(warps) == 1 or set(warps) == {NO_WARP} else ByColumn(tuple(warps))
+        return by_column(warps)
 
-    def _choose_bandwidth(self, sample: Sample, rests: list[Sample], T: Warp) -> Array:
+    def _choose_bandwidth(self, sample: Sample, splits: list[Split], T: Warp) -> Array:
         """Return the matrix L for which H = L Lᵀ. In one dimension, it holds just b."""
         one_of(self.covariance, (None, "sample"), "covariance")
         if isinstance(self.bandwidth, str):
-            return by_rule(self.bandwidth, sample, rests, T, self.adaptive)
+            return by_rule(self.bandwidth, sample, splits, T, self.adaptive)
         if not pd.api.types.is_list_like(self.bandwidth):
             b = positive_number(self.bandwidth, "bandwidth")
-            return b * (warped(sample, T).cholesky if self.covariance else np.eye(len(rests)))
+            return b * (warped(sample, T).cholesky if self.covariance else np.eye(len(splits)))
         if self.covariance:
             raise ValueError('covariance="sample" scales one number. Pass one as the bandwidth.')
         return read_bandwidths(self.bandwidth, self._columns, sample.dimensions)

@@ -90,7 +90,7 @@ class Bounded(Warp):
         """Return a for both bounds. It is 0 beyond a bound, and a value on one is just inside."""
         z, (low, high) = self.warp(x), self.warp(np.array([self.low, self.high]))
         a = np.array([z - low, high - z]) / self.s
-        return np.where(a == 0, 0.01, a.clip(0))
+        return np.where(a == 0, 0.01, a.clip(0))  # Any small number would do.
 
 
 @dataclass(frozen=True)
@@ -113,3 +113,8 @@ class ByColumn(Warp):
 
 
 NO_WARP = Warp()
+
+
+def by_column(warps: list[Warp]) -> Warp:
+    """Join the columns' warps into one."""
+    return warps[0] if len(warps) == 1 or set(warps) == {NO_WARP} else ByColumn(tuple(warps))

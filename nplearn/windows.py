@@ -43,10 +43,10 @@ class Windows:
         N, log_b_d = self.sample.size, np.log(self.L.diagonal()).sum()
         z, (low, high) = self.T(x), self.z.bounds
         allowed = (np.isfinite(z) & (z >= low) & (z <= high)).reshape(len(x), -1).all(axis=1)
-        log_p = np.full(len(x), -np.inf)
+        log_p, rows = np.full(len(x), -np.inf), slice(None) if allowed.all() else allowed
         if allowed.any():
-            log_sum = self.kernel.log_peak + self.sum.log_total(z[allowed])
-            log_p[allowed] = log_sum - np.log(N) - log_b_d + self.T.log_slope(x[allowed])
+            log_sum = self.kernel.log_peak + self.sum.log_total(z[rows])
+            log_p[rows] = log_sum - (np.log(N) + log_b_d) + self.T.log_slope(x[rows])
         return log_p
 
     def pdf(self, x: Array) -> Array:
@@ -63,7 +63,8 @@ class Windows:
         """Solve cdf(x) = p, starting from the sample's own quantiles."""
         ends, *far = (self._extent(0, depth) for depth in (np.inf, LOG_DRAWN, LOG_TINIEST))
         starts = self._unwarped(np.append(self.z.quantiles(len(p) + 1), far))
-        x, inner = np.where(p == 0, *self._unwarped(ends)), (p > 0) & (p < 1)
+        lowest, highest = self._unwarped(ends)
+        x, inner = np.where(p == 0, lowest, highest), (p > 0) & (p < 1)
         x[inner] = invert(self.cdf, p[inner], np.unique(np.nan_to_num(starts)))
         return x
 
@@ -99,11 +100,10 @@ class Windows:
         T, sd, z = self.T.of_column(j), np.hypot.reduce(self.L[j]), self.z.marginals[j]
         # The extra hundredth puts a box kernel's last step inside the picture.
         ends = (self._extent(j, LOG_DRAWN) + np.array([-sd, sd]) / 100).clip(*z.bounds)
-        points = np.linspace(*ends, size)
+        points = np.linspace(ends[0], ends[1], size)
         # Two points to a bandwidth show a smooth kernel, and eight show one with corners.
-        if points[1] - points[0] > sd * self._stretch.min() / (
-            8 if self.kernel.radius < np.inf else 2
-        ):
+        needed = 8 if self.kernel.radius < np.inf else 2
+        if points[1] - points[0] > sd * self._stretch.min() / needed:
             margin = self if len(self.L) == 1 else Windows(z, Gaussian(1), np.array([[sd]]))
             landmarks = np.append(z.quantiles(size // 4 + 2), ends)
             points = refined_axis(landmarks, lambda q: np.exp(margin.sum.log_total(q)), size)

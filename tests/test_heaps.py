@@ -198,4 +198,4 @@ def test_a_plot_of_two_columns_names_the_heaps(columns):
     table = mixed_table()[columns]
     texts = [text.get_text() for text in npl.Parzen().fit(table).plot(new_axes()).texts]
     column, value = ("term", 36) if "term" in columns else ("amount", 0)
-    assert f"{100 * np.mean(table[column] == value):.3g}% at {value}" in texts
+    assert f"{100 * np.mean(table[column] == value):.3g}% at {column} = {value}" in texts

@@ -43,13 +43,11 @@ def draw_curve(picture: Picture, ax: Axes | None, fill: bool, style: dict[str, A
     if fill:
         ax.fill_between(x, values, color=colour, alpha=0.25, linewidth=0)
     ax.update_datalim([(typical[0], 0)])
-    # Beside a curve, the heaps' heights are only in proportion to their shares.
+    # Beside a curve, a heap's height is in proportion to its share, and the peak to the others'.
+    unit = peak / max(1 - sum(heaps.values()), *heaps.values(), 0) if peak else 1
     for value, share in heaps.items():
-        height = 1.2 * peak * share / max(heaps.values()) if peak else share
-        ax.plot([value] * 2, [0, height], "o--", color=colour, markevery=[1], markersize=4)
-        ax.update_datalim([(value, 1.1 * height)])
-        if value in _largest(heaps):
-            _write(ax, _heap_label(heaps, value), (value, 1.03 * height), colour, va="bottom")
+        ax.plot([value] * 2, [0, unit * share], "o--", color=colour, markevery=[1], markersize=4)
+    _list_heaps(ax, {f"{value:g}": share for value, share in heaps.items()}, colour)
     _label(ax, "x" if names[0] is None else names[0], "density" if peak else "probability")
     if ours[0]:
         _limit_view(ax, 0, _bulk(typical), _span(x, heaps))
@@ -77,8 +75,9 @@ def draw_contours(
     on_heap = np.column_stack([np.isin(x, list(h)) for x, h in zip(typical.T, heaps, strict=True)])
     if len(free := typical[~on_heap.any(axis=1)]) >= FEWEST_POINTS:
         _draw_levels(ax, axes, values, free, shares, entry.get_color(), fill, style)
-    _draw_heaps(ax, picture, on_heap, entry.get_color())
-    _label(ax, *(names if len(names) == 2 else ["x₁", "x₂"]))
+    names = names if len(names) == 2 else ["x₁", "x₂"]
+    _draw_heaps(ax, picture, names, on_heap, entry.get_color())
+    _label(ax, *names)
     for i in np.flatnonzero(ours).tolist():
         _limit_view(ax, i, _bulk(typical[:, i]), _span(axes[i], heaps[i]))
     return ax
@@ -111,42 +110,55 @@ def _draw_levels(
         for turn, (line, share) in enumerate(zip(lines, shares[kept], strict=True)):
             if len(line):
                 spot = line[(line[:, 1 - turn % 2] * (1 if turn % 4 < 2 else -1)).argmax()]
-                _write(ax, f"{100 * share:g}%", spot, colour, va="center")
+                look = {"color": colour, "size": "small", "ha": "center", "va": "center"}
+                ax.annotate(f"{100 * share:g}%", spot, bbox=_backing(ax), **look)
 
 
-def _draw_heaps(ax: Axes, picture: Picture, on_heap: Array, colour: Any) -> None:
+def _draw_heaps(ax: Axes, picture: Picture, names: list[Any], on_heap: Array, colour: Any) -> None:
     """Draw a dot where two heaps meet, and a bar along a heap: thin for 95%, and thick for half."""
     typical = picture.typical
     if (both := on_heap.all(axis=1)).any():
         spots, counts = np.unique(typical[both], axis=0, return_counts=True)
-        ax.scatter(*spots.T, s=1500 * counts / len(typical), color=colour, alpha=0.6, linewidth=0)
-    for i, heaps in enumerate(picture.heaps):
+        areas = 1500 * counts / len(typical)
+        ax.scatter(spots[:, 0], spots[:, 1], areas, color=colour, alpha=0.6, linewidth=0)
+    shares = {}
+    for i, (name, heaps) in enumerate(zip(names, picture.heaps, strict=True)):
         ax.use_sticky_edges &= not heaps  # Otherwise a heap on a bound would hide behind the frame.
-        for value in heaps:
+        for value, share in heaps.items():
+            shares[f"{name} = {value:g}"] = share
             if (rows := (typical[:, i] == value) & ~both).sum() >= FEWEST_POINTS:
                 thin, thick = np.quantile(typical[rows], [[0.025, 0.975], [0.25, 0.75]], axis=0)
-                ax.plot(*thin.T, color=colour, linewidth=1)
-                ax.plot(*thick.T, color=colour, linewidth=4, solid_capstyle="butt")
-                if value in _largest(heaps):
-                    _write(ax, _heap_label(heaps, value), thin[1], colour, va="bottom")
+                for ends, width in ((thin, 3), (thick, 12)):
+                    ax.plot(*ends.T, color=colour, lw=width * share**0.5, solid_capstyle="butt")
+    _list_heaps(ax, shares, colour)
 
 
-def _largest(heaps: dict[float, float]) -> list[float]:
-    """Return the three largest heaps. More labels would hide the picture."""
-    return sorted(heaps, key=heaps.__getitem__)[-3:]
+def _list_heaps(ax: Axes, shares: dict[str, float], colour: Any) -> None:
+    """List the three largest heaps in the top right corner. More would hide the picture."""
+    for place in sorted(shares, key=shares.__getitem__, reverse=True)[:3]:
+        row = 1 + sum(text.get_gid() == "heap" for text in ax.texts)
+        ax.annotate(
+            literal(f"{100 * shares[place]:.3g}% at {place}"),
+            (1, 1),
+            (-0.5, -1.3 * row),
+            "axes fraction",
+            "offset fontsize",
+            ha="right",
+            color=colour,
+            size="small",
+            bbox=_backing(ax),
+            gid="heap",
+        )
 
 
-def _heap_label(heaps: dict[float, float], value: float) -> str:
-    return f"{100 * heaps[value]:.3g}% at {value:g}"
-
-
-def _write(ax: Axes, text: str, spot: Any, colour: Any, va: str) -> None:
-    box = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
-    ax.annotate(text, spot, color=colour, size="small", ha="center", va=va, bbox=box)
+def _backing(ax: Axes) -> dict[str, Any]:
+    return {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
 
 
 def _span(axis: Array, heaps: dict[float, float]) -> Array:
-    return np.sort([axis[0], axis[-1], *heaps])[[0, -1]]
+    """Return the range of all that is drawn. If all the mass is in heaps, the axis adds nothing."""
+    ends = [] if np.isclose(sum(heaps.values()), 1) else [axis[0], axis[-1]]
+    return np.sort([*ends, *heaps])[[0, -1]]
 
 
 def literal(text: Any) -> str:

@@ -49,21 +49,20 @@ class Column:
 
     @property
     def is_discrete(self) -> bool:
-        """Whether the column has fewer values than a histogram would have bins, and few in all."""
-        return len(self.values) <= min(np.sqrt(self.rows.sum()), MOST_LEVELS)
+        return bool(self.heaps.all())
 
     @cached_property
     def heaps(self) -> Array:
-        """Which values are point masses: those that no smooth curve could account for.
-
-        Such a value stands out from its neighbours, or holds a large share of the rows that no
-        taller value holds. In a discrete column, every value is one.
-        """
-        heaps = (self._excess > 0) | self.is_discrete
+        """Which values are point masses: those that no smooth curve could account for."""
+        # Such a value stands out from its neighbours,
+        heaps = self._excess > 0
+        # or it holds a large share of the rows that no taller value holds,
         tall = np.sort(self.rows[self.rows > _most_by_chance(1)])[::-1]
         remaining = self.rows.sum() - np.cumsum(tall) + tall
         coarse = tall[np.logical_and.accumulate(tall > _most_by_chance(COARSE * remaining))]
-        return heaps | (self.rows >= coarse.min()) if len(coarse) else heaps
+        heaps |= self.rows >= (coarse.min() if len(coarse) else np.inf)
+        # or the values are few: all of them, or all that are left.
+        return heaps | _are_few(self.rows) | _are_few(self.rows[~heaps])
 
     @cached_property
     def rest(self) -> Array:
@@ -158,7 +157,7 @@ class Column:
     def quartiles(self) -> Array:
         return self.quantiles(np.array([0.25, 0.5, 0.75]))
 
-    @property
+    @cached_property
     def _is_tied(self) -> bool:
         return bool(self.counts.max() > _most_by_chance(1))
 
@@ -201,6 +200,11 @@ def _error_gaps(values: Array) -> Array:
     narrow = high - low <= FLOAT_ERROR * np.minimum(np.maximum(-low, high), spread)
     # Arithmetic leaves about one variant for each bit of a float. More make a cluster.
     return close[np.repeat((narrow & (sizes < 53)) | ~differ(low, high), sizes)]
+
+
+def _are_few(rows: Array) -> bool:
+    """Tell whether values with these counts are fewer than the √N bins of a simple histogram."""
+    return len(rows) <= MOST_LEVELS and len(rows) ** 2 <= rows.sum()
 
 
 def _most_by_chance(count: Array | float) -> Array:

@@ -60,7 +60,7 @@ class Sample:
     def distinct(self) -> tuple[Array, Array]:
         """The sorted distinct values of a one-dimensional sample, and the count of each."""
         if self.given_counts is None:
-            return tally(np.sort(self.points), self.counts)
+            return tally(np.sort(self.points))
         order = np.argsort(self.points)
         return tally(self.points[order], self.counts[order])
 

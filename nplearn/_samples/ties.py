@@ -16,10 +16,10 @@ def run_starts(values: Array) -> Array:
 def tally(x: Array, counts: Array | None = None) -> tuple[Array, Array]:
     """Return the distinct values of a sorted sample, and the total count of each."""
     if (x[1:] != x[:-1]).all():
-        return x, np.ones(len(x), int) if counts is None else counts
+        return x, np.ones(len(x)) if counts is None else counts
     starts = run_starts(x)
     if counts is None:
-        return x[starts], np.append(starts[1:], len(x)) - starts
+        return x[starts], np.diff(starts, append=float(len(x)))
     return x[starts], np.add.reduceat(counts, starts)
 
 

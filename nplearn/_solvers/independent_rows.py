@@ -34,7 +34,7 @@ def independent_rows(sample: Sample) -> tuple[Sample, float]:
 
 
 def _off_heaps(sample: Sample) -> Sample:
-    """Keep the rows that are on no heap, if they are enough. Columns of heaps alone do not count."""
+    """Keep the rows that are on no heap, if they are enough. Discrete columns do not count."""
     on_heap = np.zeros(len(sample.points), bool)
     for x in sample.marginals:
         if (heaps := x.description.heaps).any() and not heaps.all():

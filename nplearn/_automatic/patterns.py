@@ -13,14 +13,14 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ._drawing import Grid, on_mesh
-from ._inputs import Array
-from ._samples import Sample, whitened
-from ._sums import TileSum
-from .heaps import Heaps
-from .kernels import Kernel, named_kernel
-from .warp import Warp
-from .windows import Windows
+from .._drawing import Grid, on_mesh
+from .._inputs import Array
+from .._samples import Sample, whitened
+from .._sums import TileSum
+from ..heaps import Heaps
+from ..kernels import Kernel, named_kernel
+from ..warp import Warp
+from ..windows import Windows
 
 APART = 100  # Bandwidths between patterns. Across them, every kernel is under e⁻¹⁴⁰ of its peak.
 
@@ -92,7 +92,10 @@ class Patterns:
         The first coordinates are the free columns in bandwidths, and the last keeps patterns apart.
         """
         codes = self._codes(x)
-        pattern, u = self._seen.get_indexer(_keys(codes)), np.zeros((len(x), len(self.L) + 1))
+        pattern, u = (
+            self._seen.get_indexer(pd.Index(_keys(codes))),
+            np.zeros((len(x), len(self.L) + 1)),
+        )
         u[:, -1], log_peak = pattern * APART * self._stretch.max(), np.zeros(len(x))
         free = codes < 0
         z = np.where(free, self.T(x) - [margin.z.points[0] for margin in self.margins], 0)
