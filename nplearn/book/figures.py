@@ -59,6 +59,7 @@ def publish(figure: Figure, caption: str, alt: str, richer: dict[str, Any]) -> N
         raise ValueError(f"A phone cannot show this figure's text. Make it {WIDTH:g} inches wide.")
     # JupyterLab would show a PNG in place of the slider, so a slider's still is a JPEG.
     kind, options = ("jpeg", {"quality": 88, "subsampling": 0}) if richer else ("png", {})
+    options["optimize"] = True  # Smaller files of the same picture.
     file = io.BytesIO()
     figure.savefig(file, format=kind, dpi=170, pil_kwargs=options)
     caption, alt = " ".join(caption.split()), " ".join(alt.split())
