@@ -3,15 +3,10 @@
 import argparse
 import os
 import sys
-import textwrap
 
-import pandas as pd
-
-from . import datasets, fraud
-from ._inputs import fraud_table
+from ._command import verify
 
 CLOSED_PIPE = 141  # What a shell reports for any program that a closed pipe stops.
-STEP_WIDTH = 35  # Keeps the report within 100 characters.
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -46,38 +41,7 @@ def _run(arguments: list[str] | None) -> int:
         from .book.practice import command
 
         return command.main(rest)
-    return _verify(parser.parse_args(arguments).table)
-
-
-def _verify(path: str | None) -> int:
-    try:
-        table = datasets.load("fraud") if path is None else fraud_table.read_table(path)
-        result = fraud.compare(table)
-    except ValueError as error:
-        print(f"nplearn verify: {path}: {' '.join(str(error).split())}", file=sys.stderr)
-        return 2
-    print(_report(result))
-    for level in fraud_table.strange_levels(table):
-        print(f"Check the spelling: the book's table has no {level}.")
-    return 0 if result["reproduced"].all() else 1
-
-
-def _report(result: pd.DataFrame) -> str:
-    rows, moved = [("quantity", "class", "notes", "exact", "", "from exact to notes")], []
-    for quantity, name, notes, exact, step, redone, same in result.reset_index().to_numpy():
-        first, *more = textwrap.wrap(step, STEP_WIDTH)
-        rows.append((quantity, name, notes, f"{exact:.6g}", "ok" if same else "MOVED", first))
-        rows += [("", "", "", "", "", line) for line in more]
-        if not same:
-            moved.append(f"  {quantity} ({name}): the notes have {notes}, the table gives {redone}")
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    table = ["  ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
-    cells = [f"{name} = {value}" for name, value in fraud.QUERY.items()]
-    query = ", ".join(cells[:3]) + ",\n       " + ", ".join(cells[3:])
-    summary = f"All {len(result)} printed results are reproduced."
-    if moved:
-        summary = f"{len(moved)} of {len(result)} printed results are not reproduced:"
-    return "\n".join([f"Query: {query}", "", *table, "", summary, *moved])
+    return verify(parser.parse_args(arguments).table)
 
 
 if __name__ == "__main__":
