@@ -25,13 +25,13 @@ def _run(arguments: list[str] | None) -> int:
         prog="nplearn", description="Check the book's worked example, or print practice problems."
     )
     commands = parser.add_subparsers(dest="command", required=True)
-    verify = commands.add_parser(
+    verifying = commands.add_parser(
         "verify",
         help="recompute the fraud example",
         description="Recompute each number that the course notes print for the fraud example.",
         epilog="Exit status: 0 if all are reproduced, 1 if one is not, 2 if the table is unusable.",
     )
-    verify.add_argument(
+    verifying.add_argument(
         "table", nargs="?", metavar="TABLE.csv", help="your copy of the table (default: the book's)"
     )
     # This command has its own parser, so that `verify` need not import the problems.

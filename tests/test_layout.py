@@ -19,8 +19,24 @@ MODULES = {
     for path in PACKAGE.rglob("*.py")
     if path != PACKAGE / "__init__.py" and not path.is_relative_to(PACKAGE / "book")
 }
-DOORS = ["_inputs", "_work", "_sums"]  # Others import only from these folders' `__init__.py`.
-FRAUD_TABLE = ("_inputs", "fraud_table")  # It serves the command alone, and builds on `fraud`.
+# Lowest first. A private folder or one of these files imports only what stands before it here.
+LAYERS = [
+    "_inputs",
+    "_work",
+    "_samples",
+    "kernels",
+    "warp",
+    "heaps",
+    "_sums",
+    "_solvers",
+    "_drawing",
+    "bandwidth",
+    "windows",
+    "_automatic",
+]
+FOLDERS = sorted({module[0] for module in MODULES if len(module) > 1})
+# These load Matplotlib, so they are imported only when something is drawn.
+ON_DEMAND = {("_drawing", "plotting"), ("_drawing", "votes")}
 PUBLIC = [getattr(npl, name) for name in npl.__all__ if name != "datasets"] + [Explanation]
 
 
@@ -41,19 +57,30 @@ def test_imports_never_go_in_a_circle():
     assert set(graphlib.TopologicalSorter(IMPORTS).static_order()) >= set(MODULES)
 
 
-@pytest.mark.parametrize("folder", DOORS)
+@pytest.mark.parametrize("folder", FOLDERS)
 def test_a_folder_has_one_door(folder):
     outside = (IMPORTS[module] for module in MODULES if module[0] != folder)
     entered = {module for module in set().union(*outside) if module[:1] == (folder,)}
-    assert entered - {FRAUD_TABLE} == {(folder, "__init__")}
+    assert entered - ON_DEMAND == {(folder, "__init__")}
 
 
-@pytest.mark.parametrize(
-    ("folder", "allowed"), [("_inputs", "_version"), ("_work", "_inputs"), ("_drawing", "_inputs")]
-)
-def test_the_lowest_folders_know_no_estimator(folder, allowed):
-    inside = (IMPORTS[module] for module in MODULES.keys() - {FRAUD_TABLE} if module[0] == folder)
-    assert {module[0] for module in set().union(*inside)} == {folder, allowed}
+@pytest.mark.parametrize("layer", LAYERS)
+def test_a_layer_imports_only_lower_ones(layer):
+    inside = (IMPORTS[module] for module in MODULES if module[0] == layer)
+    assert {module[0] for module in set().union(*inside)} <= {*LAYERS[: LAYERS.index(layer) + 1]}
+
+
+def test_every_folder_is_a_layer_or_the_command():
+    assert set(FOLDERS) - set(LAYERS) == {"_command"}
+    users = {
+        module[0] for module in MODULES if any(m[:1] == ("_command",) for m in IMPORTS[module])
+    }
+    assert users == {"__main__", "_command"}
+
+
+@pytest.mark.parametrize("public", filter(inspect.isclass, PUBLIC), ids=lambda cls: cls.__name__)
+def test_a_public_class_inherits_only_from_public_ones(public):
+    assert not [cls for cls in public.__mro__ if "._" in f"{cls.__module__}.{cls.__name__}"]
 
 
 def test_only_the_command_uses_the_books_folder():

@@ -15,13 +15,13 @@ from pathlib import Path
 import nbformat
 import pandas as pd
 
-from . import accuracy, columns, speed, survey, tables
+from . import accuracy, speed, survey, sweep, tables
 
 BENCHMARKS = {
     "speed": speed,
     "survey": survey,
     "accuracy": accuracy,
-    "columns": columns,
+    "sweep": sweep,
     "tables": tables,
 }
 APPENDIX = Path(__file__).parents[2] / "chapters" / "f-speed.ipynb"
