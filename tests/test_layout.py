@@ -38,6 +38,7 @@ FOLDERS = sorted({module[0] for module in MODULES if len(module) > 1})
 # These load Matplotlib, so they are imported only when something is drawn.
 ON_DEMAND = {("_drawing", "plotting"), ("_drawing", "votes")}
 PUBLIC = [getattr(npl, name) for name in npl.__all__ if name != "datasets"] + [Explanation]
+CLASSES = [public for public in PUBLIC if inspect.isclass(public)]
 
 
 def imports(module):
@@ -78,7 +79,7 @@ def test_every_folder_is_a_layer_or_the_command():
     assert users == {"__main__", "_command"}
 
 
-@pytest.mark.parametrize("public", filter(inspect.isclass, PUBLIC), ids=lambda cls: cls.__name__)
+@pytest.mark.parametrize("public", CLASSES, ids=lambda cls: cls.__name__)
 def test_a_public_class_inherits_only_from_public_ones(public):
     assert not [cls for cls in public.__mro__ if "._" in f"{cls.__module__}.{cls.__name__}"]
 

@@ -4,4 +4,4 @@ The rest of the package imports from here, and not from the files inside.
 """
 
 # ruff: noqa: F401
-from .verify import verify
+from .report import verify

@@ -55,10 +55,10 @@ def held_out_gain(x):
     gains, folds = np.empty(len(x)), np.arange(len(x)) % 4
     for fold in range(4):
         train, test = x[folds != fold], x[folds == fold]
-        cauchy = stats.cauchy(np.median(train), stats.iqr(train) / 2).pdf(test) / len(train)
         ours, theirs = npl.Parzen().fit(train), stats.gaussian_kde(train)
         if ours.heaps_:  # A probability cannot be compared with a density.
             return np.nan
+        cauchy = stats.cauchy(np.median(train), stats.iqr(train) / 2).pdf(test) / len(train)
         gains[folds == fold] = np.log((ours.pdf(test) + cauchy) / (theirs.pdf(test) + cauchy))
     return gains.mean()
 
