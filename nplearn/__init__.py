@@ -7,7 +7,7 @@ from . import datasets
 from ._version import __version__ as __version__
 from .binning import EqualFrequency, EqualWidth
 from .categorical import Categorical
-from .families import Exponential, Normal, SciPyFamily, StudentT
+from .families import Exponential, Normal, StudentT
 from .goodness import compare_fits, ks_test
 from .histogram import Histogram
 from .knn import KNNDensity, SmoothKNNDensity
@@ -15,6 +15,7 @@ from .mixture import GaussianMixture
 from .naive_bayes import NaiveBayes
 from .naive_estimator import NaiveEstimator
 from .parzen import Parzen
+from .scipy_family import SciPyFamily
 from .weighted_naive_bayes import WeightedNaiveBayes
 
 __all__ = [

@@ -1,56 +1,30 @@
-"""Parametric densities: a formula with a few parameters, fitted by maximum likelihood."""
+"""Three families: each is a formula with a few parameters, fitted by maximum likelihood."""
 
-from copy import copy
-from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
 import scipy
 
 from ._inputs import Array, positive_number, require_spread, whole_number
-from ._solvers.scipy_fit import ScipyFitter
-from ._solvers.sensitivity import natural_unit
-from ._solvers.student_fit import LEAST_DF, MOST_DF, fit_student, refit_student
-from .density import Distribution
-
-NEEDS_SPREAD = "Fit at least two different values, or use Parzen with a numeric bandwidth."
+from ._solvers import LEAST_DF, MOST_DF, fit_student
+from .family import NEEDS_SPREAD, Family
 
 
-class Family(Distribution):
-    """A parametric density. A subclass gives `_fit`, `_logpdf`, `_cdf` and `_ppf`.
+def normal_pdf(x: Array, mu: Any, sigma: Any) -> Array:
+    """Return the normal density with mean μ and standard deviation σ."""
+    return np.exp(-((x - mu) ** 2) / (2 * sigma**2)) / (sigma * np.sqrt(2 * np.pi))
 
-    `_fit` stores each parameter as a float whose name ends in ``_``. From those, the methods below
-    work out what `ks_test` and `compare_fits` need.
-    """
 
-    def _parameters(self) -> list[str]:
-        """Return the names of the numbers that the fit took from the data."""
-        return [k for k, v in vars(self).items() if k.endswith("_") and isinstance(v, float)]
+def student_pdf(x: Array, mu: float, sigma: float, nu: float) -> Array:
+    """Return Student's t density with location μ, scale σ and ν degrees of freedom."""
+    z, gamma = (x - mu) / sigma, scipy.special.gamma
+    height = gamma((nu + 1) / 2) / (gamma(nu / 2) * np.sqrt(np.pi * nu) * sigma)
+    return height * (1 + z**2 / nu) ** (-(nu + 1) / 2)
 
-    def _parameter_count(self) -> int:
-        return len(self._parameters())
 
-    def _nudged(self, change: Array) -> Self:
-        """Return a copy with each parameter moved, in units that do not depend on x's."""
-        moves = zip(self._parameters(), self._units * change, strict=True)
-        return self._with(**{name: vars(self)[name] + float(move) for name, move in moves})
-
-    @cached_property
-    def _units(self) -> Array:
-        return np.array([natural_unit(self, name) for name in self._parameters()])
-
-    def _refitted_cdf(self, samples: Array) -> Array:
-        """Fit the family to each row, drawn from this fit, and return that row's own cdf there.
-
-        A subclass may be quicker by fitting all the rows at once.
-        """
-        return np.array([self.unfitted().fit(x).cdf(x) for x in samples])
-
-    def _with(self, **fitted: float | Array) -> Self:
-        """Return a copy with these fitted values."""
-        twin = copy(self)
-        vars(twin).update(fitted)
-        return twin
+def exponential_pdf(x: Array, rate: float) -> Array:
+    """Return the exponential density with rate λ."""
+    return np.where(x >= 0, rate * np.exp(-rate * x), 0)
 
 
 class Normal(Family):
@@ -101,7 +75,8 @@ class Normal(Family):
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return rng.normal(self.mean_, self.sd_, n)
 
-    def _refitted_cdf(self, samples: Array) -> Array:
+    def refitted_cdf(self, samples: Array) -> Array:
+        """Fit the family to each row, and return that row's own cdf there."""
         z = (samples - self.mean_) / self.sd_
         z -= z.mean(axis=1, keepdims=True)
         return scipy.special.ndtr(z / z.std(axis=1, ddof=self.ddof, keepdims=True))
@@ -178,18 +153,14 @@ class StudentT(Family):
         tail = np.clip(scipy.special.stdtr(self.df_, -30), 1e-4, 5e-3)
         return self._ppf(np.linspace(tail, 1 - tail, count))
 
-    def _parameter_count(self) -> int:
+    @property
+    def parameter_count(self) -> int:
         return 3 if self.df is None else 2
 
-    def _nudged(self, change: Array) -> Self:
+    def nudged(self, change: Array) -> Self:
         df = self.df or 1 / np.clip(1 / self.df_ + change[2], 1 / MOST_DF, 1 / LEAST_DF)
         loc, scale = self.loc_ + self.scale_ * change[0], self.scale_ * np.exp(change[1])
-        return self._with(loc_=loc, scale_=scale, df_=df)
-
-    def _refitted_cdf(self, samples: Array) -> Array:
-        z = (samples - self.loc_) / self.scale_
-        loc, scale, df = refit_student(self._log_standard, z, self.df_, self.df is not None)
-        return scipy.special.stdtr(df, (z - loc) / scale)
+        return self.with_values(loc_=loc, scale_=scale, df_=df)
 
 
 class Exponential(Family):
@@ -233,75 +204,6 @@ class Exponential(Family):
     def _landmarks(self, count: int) -> Array:
         return self._ppf(np.linspace(0, 1 - 1e-4, count))
 
-    def _refitted_cdf(self, samples: Array) -> Array:
+    def refitted_cdf(self, samples: Array) -> Array:
+        """Fit the family to each row, and return that row's own cdf there."""
         return -np.expm1(-samples / samples.mean(axis=1, keepdims=True))
-
-
-class SciPyFamily(Family):
-    r"""Any continuous SciPy distribution, fitted by maximum likelihood.
-
-    .. math:: p(x) = \frac{1}{\sigma} f\left(\frac{x - \mu}{\sigma}\right)
-
-    f is the distribution's standard density, which may have shape parameters. SciPy calls μ `loc`
-    and σ `scale`. The fit is made in standard units, so it does not depend on those of x.
-
-    Parameters
-    ----------
-    distribution : continuous distribution of scipy.stats
-        Such as ``stats.gamma``, with no parentheses.
-    fixed : dict, optional
-        Parameters that are not to be fitted, by SciPy's names. For amounts and times, which start
-        at 0, pass ``{"loc": 0}``.
-
-    Attributes
-    ----------
-    loc_, scale_ : float
-        μ and σ. Each shape parameter is there too, such as the gamma's `a_`.
-
-    Examples
-    --------
-    >>> from scipy import stats
-    >>> model = SciPyFamily(stats.lognorm, fixed={"loc": 0}).fit([1, 10, 100])
-    >>> round(model.s_, 3), round(model.scale_, 3)
-    (1.88, 10.0)
-    """
-
-    def __init__(self, distribution: Any, fixed: dict[str, float] | None = None) -> None:
-        self.distribution = distribution
-        self.fixed = fixed
-
-    def __repr__(self) -> str:
-        name = getattr(self.distribution, "name", self.distribution)
-        return super().__repr__().replace(f"distribution={self.distribution!r}", f"stats.{name}")
-
-    def _fit(self, x: Array) -> None:
-        self._fitter = ScipyFitter(self.distribution, self.fixed)
-        require_spread(x, NEEDS_SPREAD)
-        vars(self).update({f"{name}_": value for name, value in self._fitter.fit(x).items()})
-
-    def _logpdf(self, q: Array) -> Array:
-        return self.distribution.logpdf(q, *self._arguments())
-
-    def _cdf(self, q: Array) -> Array:
-        return self.distribution.cdf(q, *self._arguments())
-
-    def _ppf(self, p: Array) -> Array:
-        return self.distribution.ppf(p, *self._arguments())
-
-    def _draw(self, n: int, rng: np.random.Generator) -> Array:
-        return self.distribution.rvs(*self._arguments(), size=n, random_state=rng)
-
-    def _arguments(self) -> list[float]:
-        return [vars(self)[f"{name}_"] for name in self._fitter.names]
-
-    @property
-    def _support(self) -> tuple[float, float]:  # type: ignore[override]
-        return ScipyFitter(self.distribution, self.fixed).support()
-
-    def _parameters(self) -> list[str]:
-        return [f"{name}_" for name in self._fitter.names if name not in self._fitter.fixed]
-
-    def _refitted_cdf(self, samples: Array) -> Array:
-        if not (self._fitter.smooth or self._fitter.searched):  # SciPy has a formula for it.
-            return super()._refitted_cdf(samples)
-        return self._fitter.refitted_cdf(samples, self._arguments())

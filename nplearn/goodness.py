@@ -1,6 +1,7 @@
 """Judge a fit: the Kolmogorov-Smirnov test, and a table that compares the families."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -9,10 +10,19 @@ import scipy
 
 from ._inputs import Array, as_column, as_numbers, random_generator, require_spread
 from ._samples import Column
-from ._solvers.ks_null import classical_pvalue, simulated_pvalue
-from ._solvers.rounded_fit import fit_rounded
-from .families import NEEDS_SPREAD, Exponential, Family, Normal, SciPyFamily, StudentT
+from ._solvers import (
+    classical_pvalue,
+    fit_rounded,
+    interval_width,
+    log_likelihood,
+    rounding_matters,
+    simulated_gaps,
+)
+from .families import Exponential, Normal, StudentT
+from .family import NEEDS_SPREAD, Family
+from .heaps import NO_HEAPS, Heaps
 from .mixture import GaussianMixture
+from .scipy_family import SciPyFamily
 
 FAMILIES: dict[str, Family] = {
     "normal": Normal(ddof=0),
@@ -22,13 +32,8 @@ FAMILIES: dict[str, Family] = {
 }
 # These start at 0. They go by SciPy's names, because importing scipy.stats takes most of a second.
 SKEWED = {"lognormal": "lognorm", "gamma": "gamma", "weibull": "weibull_min", "pareto": "pareto"}
-
-
-class KSResult(NamedTuple):
-    """The largest gap D between two cdfs, and the chance of one as large if the model is right."""
-
-    statistic: float
-    pvalue: float
+SIMULATIONS = 1999  # A p-value of 0.05 then has a standard error of 0.005.
+LARGEST_REFIT = 150  # Above this, a simulation in cells is quicker, and as well calibrated.
 
 
 def ks_statistic(F: Array) -> Array:
@@ -36,6 +41,13 @@ def ks_statistic(F: Array) -> Array:
     N = F.shape[-1]
     foot, top = np.arange(N) / N, np.arange(1, N + 1) / N  # Of each step of F_N.
     return np.maximum((top - F).max(axis=-1), (F - foot).max(axis=-1))
+
+
+class KSResult(NamedTuple):
+    """The largest gap D between two cdfs, and the chance of one as large if the model is right."""
+
+    statistic: float
+    pvalue: float
 
 
 def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KSResult:
@@ -67,9 +79,11 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
     -----
     Rounding puts steps in :math:`F_N` that no smooth F can follow. The statistic includes them,
     but a family's p-value does not: it compares the cdfs only midway between neighbouring rounded
-    values, where rounding has changed nothing. Values count as rounded to the nearest step, unless
-    a family that starts at 0 fits better if they were all rounded down, or all up. A heap
-    on one value is not rounding, and counts against the model.
+    values, where rounding has changed nothing. Values count as rounded to the nearest step, so add
+    half a step to values that were rounded down.
+
+    A heap on one value counts against a family. But a model from `compare_fits` may have `heaps_`.
+    It then matches those rows exactly, and the test is of the others.
 
     Examples
     --------
@@ -82,15 +96,7 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
     """
     x = np.sort(as_column(x, "ks_test"))
     if isinstance(model, Family):
-        column = Column.of(x)
-        fits = fit_rounded(model, x, column)
-        if len(x) <= (count := fits.plain._parameter_count()):
-            raise ValueError(
-                f"{len(x)} values cannot test a fit with {count} parameters. "
-                f"Pass at least {count + 1}, or choose a simpler family."
-            )
-        D, rng = float(ks_statistic(fits.plain.cdf(x))), random_generator(seed)
-        return KSResult(D, simulated_pvalue(ks_statistic, D, column, fits, rng))
+        return _test_family(x, model, random_generator(seed))
     if isinstance(model, type) or hasattr(model, "cdf") or not callable(model):
         raise ValueError(
             f"ks_test cannot allow for fitting this {type(model).__name__}. Pass Normal() or "
@@ -105,6 +111,27 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
         )
     D = float(ks_statistic(levels))
     return KSResult(D, classical_pvalue(D, len(x)))
+
+
+def _test_family(x: Array, family: Family, rng: np.random.Generator) -> KSResult:
+    """Rank the sample's D among those of samples that are drawn from the fit, and refitted."""
+    rest = family.off_heaps(x)
+    fit, column, N = family.unfitted().fit(rest), Column.of(rest), len(rest)
+    if (m := fit.parameter_count) >= N:
+        raise ValueError(
+            f"{N} values cannot test a fit with {m} parameters. "
+            f"Pass at least {m + 1}, or choose a simpler family."
+        )
+    D = gap = float(ks_statistic(fit.cdf(rest)))
+    in_full = N <= LARGEST_REFIT and not rounding_matters(fit, column)
+    if in_full and isinstance(fit, Normal | Exponential):  # Their formulas make that quick.
+        samples = np.sort(fit.sample(SIMULATIONS * N, rng).reshape(SIMULATIONS, N))
+        simulated = ks_statistic(fit.refitted_cdf(samples))
+    else:
+        gap, simulated = simulated_gaps(fit, column, D, SIMULATIONS, rng)
+    # The real sample counts as one more draw, so p is never 0.
+    pvalue = float(1 + np.sum(simulated >= gap - 1e-12)) / (1 + SIMULATIONS)
+    return KSResult(D * (N / len(x)), pvalue)
 
 
 def compare_fits(x: Any) -> pd.DataFrame:
@@ -133,9 +160,12 @@ def compare_fits(x: Any) -> pd.DataFrame:
     Notes
     -----
     On rounded data, L takes the probability of each value's rounding interval, divided by the
-    step, in place of the density. `model` maximises that L, so it describes the values before they
-    were rounded. Values count as rounded to the nearest step. A family that starts at 0 takes them
-    as rounded down, or up, if that lowers its BIC by more than one parameter would raise it.
+    step, in place of the density. `model` maximises that L, so its draws, rounded to the nearest
+    step, describe the values as they were recorded.
+
+    A heap, such as 0 for "none" beside amounts, is set apart if that lowers the best BIC. Every
+    `model` then gives each heap its share, which is in `heaps_` and counts as a parameter, and
+    fits its family to the other rows. Calling `fit` on such a model drops its heaps.
 
     Examples
     --------
@@ -144,17 +174,52 @@ def compare_fits(x: Any) -> pd.DataFrame:
     """
     x = np.sort(as_column(x, "compare_fits"))
     require_spread(x, NEEDS_SPREAD)
-    column, rows = Column.of(x), {}
+    column = Column.of(x)
+    table = _ranking(x, NO_HEAPS)
+    # A tie at the start of the skewed families may be a heap, even if it is too small to stand out.
+    heaped = (column.rest < column.counts) | ((column.values == 0) & (x[0] == x[1] == 0))
+    # Among a few values, as in small counts, nothing tells a heap from the shape of the curve.
+    if column.is_discrete or not heaped.any() or np.sum(~heaped) < 2:
+        return table
+    counts = column.counts[heaped]
+    with_heaps = _ranking(x, Heaps(column.values[heaped], counts / len(x)))
+    # There a heap's row has a probability. In `table` that is divided by the interval's width.
+    bic = with_heaps["bic"].min() + 2 * counts.sum() * np.log(interval_width(column))
+    return with_heaps if bic < table["bic"].min() else table
+
+
+def _ranking(x: Array, heaps: Heaps) -> pd.DataFrame:
+    """Return the table of `compare_fits`, for models that all have these heaps."""
+    rest, N = x[heaps.index(x) < 0], len(x)
+    column, fits = Column.of(rest), {}
     skewed = {name: SciPyFamily(getattr(scipy.stats, SKEWED[name]), {"loc": 0}) for name in SKEWED}
     for name, family in (FAMILIES | skewed).items():
-        try:
-            _, fit, shift, log_L = fit_rounded(family, x, column, margin=np.log(len(x)) / 2)
-        except ValueError:  # The family refuses these values.
-            continue
-        if (m := fit._parameter_count()) <= len(x) and np.isfinite(log_L):
-            aic, bic = 2 * m - 2 * log_L, m * np.log(len(x)) - 2 * log_L
-            D = ks_statistic(fit.cdf(column.values + shift).repeat(column.counts))
-            rows[name] = log_L, aic, bic, D, fit
+        with suppress(ValueError):  # The family refuses these values.
+            fits[name] = fit_rounded(family.unfitted().fit(rest), column)
+    shares = np.append(heaps.shares, heaps.rest)
+    rows, special_cases = {}, _special_cases(fits)
+    for name, fit in fits.items():
+        options = [fit, fit.with_values(**special_cases[name])] if name in special_cases else [fit]
+        scores = [log_likelihood(option, column) for option in options]
+        best, log_L = options[np.argmax(scores)], max(scores) + N * shares @ np.log(shares)
+        if fit.parameter_count <= len(rest) and np.isfinite(log_L):
+            m = fit.parameter_count + len(heaps)
+            aic, bic = 2 * m - 2 * log_L, m * np.log(N) - 2 * log_L
+            D = heaps.rest * ks_statistic(best.cdf(column.values).repeat(column.counts.astype(int)))
+            model = best.with_values(heaps_=heaps.by_value()) if heaps else best
+            rows[name] = log_L, aic, bic, D, model
     headings = ["log_likelihood", "aic", "bic", "ks_statistic", "model"]
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="family"), headings)
     return table.sort_values("bic")
+
+
+def _special_cases(fits: dict[str, Any]) -> dict[str, dict[str, Any]]:
+    """Return the values with which a family is a simpler one's fit, so it never scores below it."""
+    mu, sigma, twice = fits["normal"].mean_, fits["normal"].sd_, np.ones(2)
+    scale = 1 / fits["exponential"].rate_ if "exponential" in fits else np.nan
+    return {
+        "student_t": {"loc_": mu, "scale_": sigma, "df_": 1e16},  # The normal, to the last digit.
+        "mixture": {"weights_": twice / 2, "means_": mu * twice, "sds_": sigma * twice},
+        "gamma": {"a_": 1.0, "scale_": scale},
+        "weibull": {"c_": 1.0, "scale_": scale},
+    }

@@ -13,9 +13,9 @@ from ._solvers import fit_class
 from ._work import log_sum_exp
 from .density import Density, SampleDistribution
 from .estimator import fitted_numbers
-from .families import SciPyFamily
 from .heaps import NO_HEAPS, Heaps
 from .knn import NeighbourDensity
+from .scipy_family import SciPyFamily
 
 NONPARAMETRIC = SampleDistribution | NeighbourDensity
 FOLDS = 5  # The usual choice in cross-validation.

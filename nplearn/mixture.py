@@ -6,14 +6,26 @@ import numpy as np
 import scipy
 
 from ._inputs import Array, one_of, random_generator, require_spread, whole_number
-from ._solvers.mixture_fit import fit_mixture
-from ._solvers.quantiles import invert
-from ._solvers.summary import Summary
-from ._work import progress, softmax
-from .families import NEEDS_SPREAD, Family
+from ._solvers import Summary, fit_mixture, invert
+from ._work import progress
+from .families import normal_pdf
+from .family import NEEDS_SPREAD, Family
 
 MOST_COMPONENTS = 20  # Only bounds the work.
-REFIT_STEPS = 20  # Empirical: from the true mixture, EM settles the cdf long before the parameters.
+
+
+def mixture_pdf(x: Array, w: Array, mu: Array, sigma: Array) -> Array:
+    """Return p(x) = Σ wⱼ N(x; μⱼ, σⱼ²)."""
+    return normal_pdf(x[:, None], mu, sigma) @ w
+
+
+def em_step(x: Array, w: Array, mu: Array, sigma: Array) -> tuple[Array, Array, Array]:
+    """Return the next w, μ and σ. Below, each row is an observation t, and each column a j."""
+    r = w * normal_pdf(x[:, None], mu, sigma) / mixture_pdf(x, w, mu, sigma)[:, None]  # E step.
+    N_j = r.sum(axis=0)  # M step, from here on.
+    mu = x @ r / N_j
+    variance = np.sum(r * (x[:, None] - mu) ** 2, axis=0) / N_j
+    return N_j / len(x), mu, np.sqrt(variance)
 
 
 class GaussianMixture(Family):
@@ -54,17 +66,6 @@ class GaussianMixture(Family):
         self.components = components
         self.seed = seed
 
-    @staticmethod
-    def _em_step(x: Array, shares: Array, w: Array, mu: Array, sigma: Array) -> tuple[Array, ...]:
-        """Return the next w, μ and σ. The last two axes are components j and observations t."""
-        # E step: rₜⱼ = wⱼ N(xᵗ; μⱼ, σⱼ²) / Σᵢ wᵢ N(xᵗ; μᵢ, σᵢ²).
-        r, _ = softmax(np.log(w / sigma) - ((x - mu) / sigma) ** 2 / 2)
-        # M step. An observation's share is 1/N, or more if it stands for several.
-        w = r @ shares
-        mu = (r * x) @ shares / w
-        variance = (r * (x - mu) ** 2) @ shares / w
-        return w, mu, np.sqrt(variance)
-
     def _fit(self, x: Array) -> None:
         if isinstance(self.components, str):
             one_of(self.components, ["bic"], "rule for components")
@@ -81,7 +82,7 @@ class GaussianMixture(Family):
             )
         rng = random_generator(self.seed)
         if count:
-            fitted, _ = fit_mixture(self._em_step, sample, count, rng)
+            fitted, _ = fit_mixture(sample, count, rng)
         else:
             fitted = self._by_bic(sample, most, rng)
         self.weights_, self.means_, self.sds_ = fitted
@@ -90,7 +91,7 @@ class GaussianMixture(Family):
         most = max(1, min(most, sample.size // 3))  # Fewer parameters than values.
         fits, bics = [], []
         for n in progress(range(1, most + 1), most, "Choosing components"):
-            fitted, log_likelihood = fit_mixture(self._em_step, sample, n, rng)
+            fitted, log_likelihood = fit_mixture(sample, n, rng)
             fits.append(fitted)
             bics.append((3 * n - 1) * np.log(sample.size) - 2 * log_likelihood)
             if np.argmin(bics) < len(bics) - 2:
@@ -112,12 +113,9 @@ class GaussianMixture(Family):
         return np.minimum(sum(parts), 1)
 
     def _ppf(self, p: Array) -> Array:
-        # The upper tail is the lower tail of the mirror image, where the cdf keeps its digits.
-        q = np.where(p > 0.5, np.inf, -np.inf)
-        for sign, tail, side in [(1, p, p <= 0.5), (-1, 1 - p, p > 0.5)]:
-            model, wanted = self._with(means_=sign * self.means_), side & (tail > 0)
-            table = model._around_means(np.linspace(-39, 9, 481))  # Φ rounds to 0 and 1 there.
-            q[wanted] = sign * invert(model._cdf, tail[wanted], table)
+        table = self._around_means(np.linspace(-39, 9, 481))  # Φ rounds to 0 and 1 there.
+        q, inside = np.where(p > 0.5, np.inf, -np.inf), (p > 0) & (p < 1)
+        q[inside] = invert(self._cdf, p[inside], table)
         return q
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
@@ -131,20 +129,12 @@ class GaussianMixture(Family):
     def _around_means(self, z: Array) -> Array:
         return np.unique(self.means_ + self.sds_ * z[:, None])
 
-    def _parameter_count(self) -> int:
+    @property
+    def parameter_count(self) -> int:
         return 3 * len(self.weights_) - 1
 
-    def _nudged(self, change: Array) -> Self:
+    def nudged(self, change: Array) -> Self:
         log_odds, shift, stretch = np.append(0, change).reshape(3, -1)
         weights = self.weights_ * np.exp(log_odds)
         means, sds = self.means_ + self.sds_ * shift, self.sds_ * np.exp(stretch)
-        return self._with(weights_=weights / weights.sum(), means_=means, sds_=sds)
-
-    def _refitted_cdf(self, samples: Array) -> Array:
-        x, N = samples[:, None], samples.shape[1]
-        w, mu, sigma = np.array([self.weights_, self.means_, self.sds_])[..., None]
-        least = sigma / 5  # An empirical floor, so that no component shrinks onto one value.
-        for _ in range(REFIT_STEPS):
-            w, mu, sigma = self._em_step(x, np.full((N, 1), 1 / N), w, mu, sigma)
-            sigma = np.maximum(sigma, least)
-        return np.sum(w * scipy.special.ndtr((x - mu) / sigma), axis=1)
+        return self.with_values(weights_=weights / weights.sum(), means_=means, sds_=sds)

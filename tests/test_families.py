@@ -2,6 +2,7 @@
 
 import json
 import pickle
+import warnings
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +11,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import optimize, stats
 
-from nplearn import NaiveBayes
+from nplearn import NaiveBayes, SciPyFamily
 from nplearn._inputs.checks import NoSpreadError
-from nplearn.families import Exponential, Normal, SciPyFamily, StudentT
+from nplearn.families import Exponential, Normal, StudentT, exponential_pdf, normal_pdf, student_pdf
 
 ROOT = Path(__file__).parent.parent
 REFERENCE = json.loads((ROOT / "tests/r-reference.json").read_text())["entries"]
@@ -77,6 +78,14 @@ def test_curves_and_draws_agree_with_scipy(model, twin):
     assert stats.kstest(model.sample(2000, seed=0), law.cdf).pvalue > 0.01
     (axis,), values = model.grid()
     assert np.trapezoid(values, axis) == pytest.approx(1, abs=0.011)
+
+
+def test_each_class_follows_its_plain_formula():
+    x, q = [1, 2, 3, 4, 5, 6, 30], np.array([-20, -1, 0, 2.5, 40])
+    normal, t, exponential = Normal().fit(x), StudentT().fit(x), Exponential().fit(x)
+    assert_allclose(normal.pdf(q), normal_pdf(q, normal.mean_, normal.sd_), 1e-12)
+    assert_allclose(t.pdf(q), student_pdf(q, t.loc_, t.scale_, t.df_), 1e-12)
+    assert_allclose(exponential.pdf(q), exponential_pdf(q, exponential.rate_), 1e-12)
 
 
 @pytest.mark.parametrize(("shift", "unit"), [(0, 1), (100, 1), (1e6, 1), (0, 1e-6), (0, 1e200)])
@@ -167,7 +176,12 @@ def test_no_spread(model, x):
         (SciPyFamily(stats.gamma, 0), [1, 2], "dict"),
         (SciPyFamily(stats.norm, {"loc": 0, "scale": 1}), [1, 2], "Every parameter"),
         (SciPyFamily(stats.norm, {"scale": -1}), [1, 2], "No norm density"),
-        (SciPyFamily(stats.lognorm, FROM_ZERO), [0, 1, 2], "runs from 0 to 2"),
+        (
+            SciPyFamily(stats.lognorm, FROM_ZERO),
+            [0] * 9 + [31.2, 47.8, 66.1],
+            "runs from 0 to 66.1",
+        ),
+        (SciPyFamily(stats.vonmises), quantiles(200, stats.vonmises(2)), "around a circle"),
         (SciPyFamily(stats.weibull_min, FROM_ZERO), [-1, 1, 2], "runs from -1 to 2"),
     ],
 )
@@ -223,10 +237,42 @@ def test_a_large_scipy_fit_solves_the_likelihood_equations():
     assert stats.kstest(fit.sample(2000, seed=0), law.cdf).pvalue > 0.01
 
 
-def test_a_free_start_stops_short_of_an_infinite_density():
-    x = quantiles(300, stats.gamma(0.6, 10, 2))
-    fit = SciPyFamily(stats.gamma).fit(x)
-    assert_allclose([fit.a_, fit.loc_, fit.scale_], [0.6, 10, 2], 0.03)
+@pytest.mark.parametrize(
+    ("law", "x"),
+    [
+        (stats.beta, np.random.default_rng(1).beta(30, 90, 100)),
+        (stats.chi2, stats.chi2.rvs(55, size=200, random_state=3)),
+        (stats.pearson3, stats.pearson3.rvs(-1.2, size=200, random_state=0)),
+        (stats.loguniform, stats.loguniform.rvs(0.01, 1.25, size=200, random_state=0)),
+        (stats.foldnorm, stats.foldnorm.rvs(2, size=200, random_state=0)),
+        (stats.triang, stats.triang.rvs(0.2, size=3000, random_state=0)),
+        (stats.gamma, quantiles(300, stats.gamma(0.6, 10, 2))),  # Infinite at its start.
+    ],
+    ids=lambda value: getattr(value, "name", ""),
+)
+def test_a_scipy_family_is_never_below_scipys_own_fit(law, x):
+    fit = SciPyFamily(law).fit(x)
+    with warnings.catch_warnings(action="ignore"):
+        theirs = law.fit(x)
+    assert fit.score(x) > law.logpdf(x, *theirs).sum() - 1e-6
+    assert stats.kstest(x, fit.cdf).pvalue > 0.01
+
+
+@pytest.mark.parametrize("law", [stats.ncx2(21, 1.06), stats.bradford(0.3), stats.arcsine()])
+def test_a_scipy_family_reaches_the_truth_where_scipy_does_not(law):
+    x = law.rvs(200, random_state=0)
+    assert SciPyFamily(law.dist).fit(x).score(x) > law.logpdf(x).sum()
+
+
+def test_values_may_be_rounded_to_a_fixed_end():
+    shares = quantiles(2000, stats.beta(5, 1.5)).round(2)
+    fit = SciPyFamily(stats.beta, {"loc": 0, "scale": 1}).fit(shares)
+    assert shares.max() == 1
+    assert_allclose([fit.a_, fit.b_], [5, 1.5], 0.01)
+    days = quantiles(2000, stats.weibull_min(1.5, 0, 20)).round()
+    assert days.min() == 0
+    assert SciPyFamily(stats.weibull_min, FROM_ZERO).fit(days).c_ == pytest.approx(1.5, 0.01)
+    assert SciPyFamily(stats.expon, FROM_ZERO).fit(days).scale_ == pytest.approx(days.mean(), 1e-8)
 
 
 def test_a_scipy_family_in_naive_bayes():

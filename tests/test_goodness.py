@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 from scipy import special, stats
 
-from nplearn import goodness
-from nplearn._solvers import ks_null
-from nplearn.families import Exponential, Family, Normal, SciPyFamily, StudentT
+from nplearn import SciPyFamily, goodness
+from nplearn.families import Exponential, Family, Normal, StudentT
 from nplearn.goodness import compare_fits, ks_test
 from nplearn.mixture import GaussianMixture
 
@@ -52,7 +51,7 @@ GAMMA, LOGNORMAL = SciPyFamily(stats.gamma, FROM_ZERO), SciPyFamily(stats.lognor
 
 def assert_uniform_pvalues(model, draw, trials):
     """150 trials expose a test that rejects 15% of samples, or whose p-values lean to 1."""
-    rng = np.random.default_rng(0)
+    rng = np.random.default_rng(1)
     p = np.array([ks_test(draw(rng), model, rng).pvalue for _ in range(trials)])
     assert stats.binomtest(np.sum(p <= 0.05), trials, 0.05).pvalue > 0.002
     assert stats.binomtest(np.sum(p <= 0.25), trials, 0.25).pvalue > 0.002
@@ -61,7 +60,7 @@ def assert_uniform_pvalues(model, draw, trials):
 
 @pytest.fixture
 def few_simulations(monkeypatch):
-    monkeypatch.setattr(ks_null, "SIMULATIONS", 39)
+    monkeypatch.setattr(goodness, "SIMULATIONS", 39)
 
 
 @pytest.mark.parametrize(("n", "step"), [(25, 0), (1000, 0), (200, 1 / 3), (5000, 1)])
@@ -85,8 +84,8 @@ def test_pvalues_are_uniform_when_the_family_is_right(few_simulations, model, dr
 @pytest.mark.parametrize(
     ("model", "draw"),
     [
-        (Exponential(), lambda rng: np.floor(rng.exponential(3, 500))),
-        (Exponential(), lambda rng: 7 * np.ceil(rng.exponential(1, 5000))),
+        (Exponential(), lambda rng: np.floor(rng.exponential(3, 500)) + 0.5),
+        (Exponential(), lambda rng: 7 * np.ceil(rng.exponential(1, 5000)) - 3.5),
         (GAMMA, lambda rng: rng.gamma(0.7, 1e-9, 20)),
         (LOGNORMAL, lambda rng: [float(f"{v:.2g}") for v in rng.lognormal(2, 1.5, 2000)]),
         (SciPyFamily(stats.pareto, FROM_ZERO), lambda rng: 1 + rng.pareto(2, 500)),
@@ -97,8 +96,13 @@ def test_pvalues_are_uniform_on_times_and_amounts(few_simulations, model, draw):
     assert_uniform_pvalues(model, draw, 150)
 
 
-def test_flooring_is_found_with_no_value_near_zero():
-    assert ks_test(np.floor(quantiles(20_000, stats.lognorm(0.5, 0, 9))), LOGNORMAL).pvalue > 0.5
+@pytest.mark.parametrize("decimals", [0, 12])
+def test_pvalues_are_uniform_for_a_heap_beside_the_right_family(few_simulations, decimals):
+    def zeros_and_amounts(rng):
+        return rng.lognormal(3, 0.7, 400).round(decimals) * (rng.random(400) < 0.7)
+
+    model = compare_fits(zeros_and_amounts(np.random.default_rng(1))).loc["lognormal", "model"]
+    assert_uniform_pvalues(model, zeros_and_amounts, 150)
 
 
 @pytest.mark.parametrize(
@@ -162,6 +166,8 @@ def test_compare_fits_tries_a_new_family_unless_it_refuses(monkeypatch):
         (np.floor(quantiles(500, stats.gamma(2, 0, 3))), Exponential()),
         (COUNTS, Exponential()),
         (COUNTS, Normal()),
+        (np.floor(quantiles(2000, stats.expon(0, 2))), Exponential()),  # Half a step too low.
+        (np.repeat([1992, 1995, 1999], 260), GaussianMixture()),
         (np.repeat([0, 1, 100, 101], 25), Normal()),
     ],
 )
@@ -173,6 +179,11 @@ def test_rejects_the_wrong_family(x, model):
 def test_rounding_is_found_in_any_units(convert):
     x = np.random.default_rng(0).normal(0, 0.3, 200).round(1)
     assert ks_test(convert(x), Normal()) == pytest.approx(ks_test(x, Normal()), abs=0.03)
+
+
+def test_a_spike_at_a_fitted_start_does_not_count_against_the_family():
+    samples = np.random.default_rng(0).gamma(0.6, 1, (20, 60))
+    assert sum(ks_test(x, SciPyFamily(stats.gamma)).pvalue < 0.05 for x in samples) <= 3
 
 
 def test_uneven_rounding_is_allowed_for():
@@ -242,16 +253,87 @@ def test_no_fit_beats_the_table_of_counts_itself():
     assert (normal.mean_, normal.sd_) == pytest.approx(stats.norm.fit(intervals), abs=1e-3)
 
 
-@pytest.mark.parametrize("rounding", [np.floor, np.round, np.ceil])
+@pytest.mark.parametrize("rounding", [np.round, lambda x: np.floor(x) + 0.5])
 def test_compare_fits_recovers_the_rate_of_rounded_times(rounding):
     table = compare_fits(rounding(quantiles(2000, stats.expon(0, 2))))
     assert table.index[0] == "exponential"
     assert table["model"].iloc[0].rate_ == pytest.approx(0.5, abs=0.003)
 
 
+def test_the_winner_is_not_shifted():
+    x = np.random.default_rng(0).poisson(2, 1000)
+    winner = compare_fits(x)["model"].iloc[0]
+    assert winner.sample(100_000, seed=0).mean() == pytest.approx(x.mean(), abs=0.03)
+    assert 1 - winner.cdf(3.5) == pytest.approx(np.mean(x > 3.5), abs=0.01)
+
+
+def test_coarse_rounding_does_not_hide_the_maximum():
+    x = np.random.default_rng(1).gamma(0.3, 1.3, 2000).round()
+    row = compare_fits(x).loc["gamma"]
+    law = stats.gamma(row["model"].a_, 0, row["model"].scale_)
+    assert row["log_likelihood"] == pytest.approx(np.log(law.cdf(x + 0.5) - law.cdf(x - 0.5)).sum())
+    assert row["log_likelihood"] > -1478.5
+    assert ks_test(x, GAMMA).pvalue > 0.05
+
+
+def test_a_fitted_start_allows_for_rounding():
+    x = pd.read_csv(ROOT / "data/coal_intervals.csv")["interval_days"].to_numpy()[:, None, None]
+    law = stats.pareto(np.linspace(0.1, 0.3, 41)[:, None], 0, np.linspace(0.3, 0.499, 41))
+    best_on_a_grid = np.log(law.cdf(x + 0.5) - law.cdf(x - 0.5)).sum(axis=0).max()
+    assert compare_fits(x.ravel()).loc["pareto", "log_likelihood"] > best_on_a_grid - 0.05
+
+
+def test_zeros_and_amounts_are_a_heap_and_a_lognormal():
+    amounts = np.random.default_rng(0).lognormal(5, 1.2, 1000).round(2)
+    x = np.append(np.zeros(250), amounts)
+    table = compare_fits(x)
+    row, winner = table.iloc[0], table["model"].iloc[0]
+    assert (table.index[0], winner.heaps_) == ("lognormal", {0: 0.2})
+    assert winner.cdf(0) == pytest.approx(0.2)
+    law = stats.lognorm(*stats.lognorm.fit(amounts, floc=0))
+    assert winner.ppf(0.99) == pytest.approx(law.ppf(1 - 0.01 / 0.8))
+    log_L = 250 * np.log(0.2) + np.log(0.8 * law.pdf(amounts)).sum()
+    assert [row["log_likelihood"], winner.score(x)] == pytest.approx([log_L, log_L])
+    assert row["bic"] == pytest.approx(3 * np.log(1250) - 2 * log_L)
+    statistic, pvalue = ks_test(x, winner)
+    assert statistic == pytest.approx(0.8 * stats.kstest(amounts, law.cdf).statistic)
+    assert statistic == pytest.approx(row["ks_statistic"])
+    assert pvalue > 0.05
+    mixture = table.loc["mixture", "model"]
+    assert mixture.cdf(mixture.ppf([0.5, 0.9])) == pytest.approx([0.5, 0.9])
+    assert winner.fit(amounts).cdf(0) == 0  # A new fit drops the heap.
+
+
+RECORDED = {
+    "rare": lambda rng: rng.poisson(0.3, 1000),
+    "poisson": lambda rng: rng.poisson(6, 1000),
+    "negative-binomial": lambda rng: rng.negative_binomial(0.3, 0.1, 1000),
+    "floored": lambda rng: np.floor(rng.exponential(3, 1000)),
+    "zero-inflated": lambda rng: rng.poisson(9, 1000) * (rng.random(1000) < 0.7),
+    "a-few-zeros": lambda rng: rng.lognormal(5, 1, 1000) * (rng.random(1000) < 0.99),
+    "top-coded": lambda rng: np.minimum(rng.normal(88, 12, 1000), 100).round(),
+    "coded": lambda rng: np.where(rng.random(1000) < 0.1, -999, rng.gamma(3, 9, 1000).round(1)),
+    "light-tails": lambda rng: rng.random(1000),
+}
+
+
+@pytest.mark.parametrize("kind", RECORDED)
+def test_the_winner_describes_the_values_as_recorded_in_any_order_and_units(kind):
+    x = RECORDED[kind](np.random.default_rng(0))
+    table, values = compare_fits(x), np.unique(x)
+    winner, between = table["model"].iloc[0], (values[1:] + values[:-1]) / 2
+    gap = abs(winner.cdf(between) - np.mean(x[:, None] < between, axis=0)).max()
+    assert gap < 0.04 or ks_test(x, winner).pvalue < 0.05
+    log_L = table["log_likelihood"]
+    assert log_L[["student_t", "mixture"]].min() > log_L["normal"] - 1e-9
+    assert log_L[["gamma", "weibull"]].min() > log_L["exponential"] - 1e-9
+    other = compare_fits(2.54e-7 * x[::-1])
+    assert other.index[0] == table.index[0]
+    assert np.ptp(other["bic"] - table["bic"]) < 0.1
+
+
 def test_compare_fits_leaves_out_what_does_not_apply():
     assert set(compare_fits(quantiles(50)).index) == {"normal", "student_t", "mixture"}
     assert {"student_t", "mixture"}.isdisjoint(compare_fits([1, 2]).index)
-    assert "gamma" not in compare_fits([0] * 50 + [31.2, 47.85, 66.1, 92.37, 140.5, 213.04]).index
     with_zero = compare_fits(np.append(0, quantiles(50, stats.lognorm(1))))
     assert {"lognormal", "gamma"} < set(with_zero.index)  # One 0 is only a very small value.

@@ -125,10 +125,6 @@ class Column:
         """The width of one value's rounding interval: `step`, or else one of the smaller gaps."""
         return self.step or float(self._gaps[len(self._gaps) // 10] if len(self._gaps) else 0)
 
-    @property
-    def shows_rounding(self) -> bool:
-        return len(self.values) > 3
-
     @cached_property
     def centre(self) -> float:
         """The median, heaps aside."""

@@ -1,23 +1,17 @@
 """The KS statistic's distribution when the model is right, by the parametric bootstrap.
 
-Small unrounded samples are drawn and refitted in full. Others are drawn as counts in cells, where a
-refit is a least-squares projection (one step of Fisher scoring) whose cost does not grow with N.
+Samples are drawn as counts in cells. There a refit is a least-squares projection (one step of
+Fisher scoring), whose cost does not grow with N.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 import scipy
 
 from .._inputs import Array
 from .._samples import Column
-from .._work import progress
-from ..families import Family
-from .rounded_fit import Fits
+from .rounded_fit import Fit, fit_rounded
 
-SIMULATIONS = 1999  # A p-value of 0.05 then has a standard error of 0.005.
-LARGEST_REFIT = 150  # Above this, the tests find the projection as well calibrated as a full refit.
-CELLS = 200  # Only bounds the work. OVERSHOOT allows for what lies between their edges.
+CELLS = 128  # Only bounds the work. OVERSHOOT allows for what lies between their edges.
 # A Gaussian random walk's maximum is this many steps below Brownian motion's: −ζ(½)/√(2π).
 OVERSHOOT = 0.5826
 
@@ -31,38 +25,32 @@ def classical_pvalue(D: float, N: int) -> float:
     return float(scipy.special.kolmogorov(z + 1 / (6 * np.sqrt(N)) + (z - 1) / (4 * N)))
 
 
-@np.errstate(all="ignore")
-def simulated_pvalue(
-    statistic: Callable[[Array], Array],
-    D: float,
-    column: Column,
-    fits: Fits,
-    rng: np.random.Generator,
-) -> float:
-    """Return the share of simulated samples that fit no better than the column, whose gap is D."""
-    N, fit = int(column.counts.sum()), fits.plain
-    edges = fits.best._ppf(np.arange(1, CELLS) / CELLS)
+def rounding_matters(fit: Fit, column: Column) -> bool:
+    """Tell whether rounding has put steps in the sample's cdf that would inflate D."""
+    N, jump = column.counts.sum(), column.step * np.exp(fit.logpdf(fit.ppf([0.25, 0.5, 0.75])))
     # D's standard deviation is about 0.15/√N, and a jump under a fifth of that changes little.
-    coarse = column.step * np.median(fit._pdf(edges)) > 0.03 / np.sqrt(N)
-    rounded = coarse or np.sum(column.rest[column.heaps == 0] - 1) > N / 10
-    # A heap at an end, beside one or two values, could pass for the rounding of any curve's tail.
-    heaped = column.heaps[[0, -1]].any() and not column.shows_rounding and np.isinf(fit._support[0])
-    if rounded and not heaped:
-        fit, edges = fits.best, _between_values(edges - fits.shift, column)
-        observed, edges = _shares(column, edges), edges + fits.shift
-        simulated = rng.multinomial(N, _chances(fit, edges), SIMULATIONS) / N
-        distances = _cell_distances(fit, edges, observed, np.vstack([observed, simulated]))
-        D, null = distances[0], distances[1:]
-    elif N > LARGEST_REFIT:
-        simulated = rng.normal(1, np.sqrt(CELLS / N), (SIMULATIONS, CELLS)) * _chances(fit, edges)
-        simulated /= simulated.sum(axis=1, keepdims=True)
-        null = _cell_distances(fit, edges, _shares(column, edges), simulated)
-        null += OVERSHOOT / np.sqrt(CELLS * N) - 1 / (6 * N)  # As in the classical p-value.
-    else:
-        samples = np.sort(fit.sample(SIMULATIONS * N, rng).reshape(SIMULATIONS, N))
-        blocks = progress(np.array_split(samples, 16), 16, "Simulating")
-        null = np.concatenate([statistic(fit._refitted_cdf(block)) for block in blocks])
-    return float(1 + np.sum(null >= D - 1e-12)) / (1 + SIMULATIONS)
+    # Uneven rounding has no step, and shows as ties.
+    return bool(np.median(jump) > 0.03 / np.sqrt(N) or np.sum(column.rest - 1) > N / 10)
+
+
+@np.errstate(all="ignore")
+def simulated_gaps(
+    fit: Fit, column: Column, D: float, count: int, rng: np.random.Generator
+) -> tuple[float, Array]:
+    """Return the column's gap, which is usually its D, and `count` simulated gaps to rank it in."""
+    N, rounded = int(column.counts.sum()), rounding_matters(fit, column)
+    fit = fit_rounded(fit, column) if rounded else fit
+    edges = fit.ppf(np.arange(1, CELLS) / CELLS)
+    edges = _between_values(edges, column) if rounded else edges
+    observed, chances = _shares(column, edges), _chances(fit, edges)
+    shares = np.vstack([observed, rng.multinomial(N, chances, count) / N])
+    gaps = _cell_distances(fit, edges, observed, shares)
+    if rounded:
+        return abs(np.cumsum(observed - chances)).max(), gaps[1:]
+    gaps += OVERSHOOT / np.sqrt(CELLS * N) - 1 / (6 * N)  # As in the classical p-value.
+    # A spike on an end value, with no maximum, bends the whole fit. The refit in cells has none.
+    spiked = fit.logpdf(column.values[[0, -1]]).max() > -np.log(column.resolution)
+    return gaps[0] if spiked else D, gaps[1:]
 
 
 def _between_values(edges: Array, column: Column) -> Array:
@@ -70,7 +58,7 @@ def _between_values(edges: Array, column: Column) -> Array:
     values, step = column.values, column.step
     gaps = np.diff(values)
     # Rounding may be uneven, as to three significant figures. It shows in a run of tied values.
-    tied = (column.counts > 1) & (column.heaps == 0)
+    tied = (column.counts > 1) & (column.rest == column.counts)
     beside = np.pad(gaps, 1)
     in_run = tied[:-1] & tied[1:] & (gaps < 1.5 * np.maximum(beside[:-2], beside[2:]))
     i = (np.searchsorted(values, edges) - 1).clip(0, len(gaps) - 1)
@@ -86,17 +74,17 @@ def _shares(column: Column, edges: Array) -> Array:
     return np.diff(below[np.searchsorted(column.values, edges)] / below[-1], prepend=0, append=1)
 
 
-def _chances(fit: Family, edges: Array) -> Array:
+def _chances(fit: Fit, edges: Array) -> Array:
     """Return the fit's probability of each cell, kept above 0."""
-    chances = np.fmax(np.diff(fit._cdf(edges), prepend=0, append=1), 1e-12)
+    chances = np.fmax(np.diff(fit.cdf(edges), prepend=0, append=1), 1e-12)
     return chances / chances.sum()
 
 
-def _cell_distances(fit: Family, edges: Array, observed: Array, shares: Array) -> Array:
+def _cell_distances(fit: Fit, edges: Array, observed: Array, shares: Array) -> Array:
     """Return D over the cell edges, after refitting, for each row of cell shares."""
-    chances, slopes = _chances(fit, edges), np.empty((fit._parameter_count(), len(edges) + 1))
+    chances, slopes = _chances(fit, edges), np.empty((fit.parameter_count, len(edges) + 1))
     for j, nudge in enumerate(1e-5 * np.eye(len(slopes))):
-        up, down = (_chances(fit._nudged(way), edges) - chances for way in (nudge, -nudge))
+        up, down = (_chances(fit.nudged(way), edges) - chances for way in (nudge, -nudge))
         # Looking uphill finds no slope for a parameter that the data press against its limit.
         slopes[j] = up if (up - down) @ (observed / chances) > 0 else -down
     excess, sd = shares - chances, np.sqrt(chances)

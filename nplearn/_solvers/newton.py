@@ -1,7 +1,6 @@
 """Newton's method in a trust region, for many small maximum likelihood problems at once.
 
-SciPy's optimisers take one problem at a time. A mixture has many starts, and `ks_test` has 1,999
-simulated samples.
+SciPy's optimisers take one problem at a time. A mixture has many starts.
 """
 
 from collections.abc import Callable
@@ -27,10 +26,7 @@ def maximise(
     high: Any = np.inf,
     tolerance: float = 1e-14,
 ) -> tuple[Array, Array]:
-    """Search from each row of `start`, within bounds, and return the maxima and their values.
-
-    `points` is one sample shared by all rows, or one sample for each row.
-    """
+    """Search from each row of `start`, within bounds, and return the maxima and their values."""
     low, high = np.broadcast_to(low, start.shape), np.broadcast_to(high, start.shape)
     theta = start.clip(low, high)
     state = value, gradient, hessian, units = objective(theta, points, shares)
@@ -49,7 +45,7 @@ def maximise(
         rows, trial, length = rows[going], trial[going], abs(move[going]).max(axis=1)
         if not len(rows):
             break
-        tried = objective(trial, points[rows] if points.ndim > 1 else points, shares)
+        tried = objective(trial, points, shares)
         rose = (tried[0] > value[rows]) & np.isfinite(tried[2]).all(axis=(1, 2))
         for kept, new in zip((theta, *state), (trial, *tried), strict=True):
             kept[rows[rose]] = new[rose]

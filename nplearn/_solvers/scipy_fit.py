@@ -1,117 +1,89 @@
-"""Fit a SciPy distribution in standard units, where its starting values and tolerances work."""
+"""Fit a SciPy distribution: SciPy's own fit gives the starts, and Newton's method finishes them.
+
+The work is done in standard units, where SciPy's starting values and tolerances make sense.
+"""
 
 import warnings
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from numbers import Real
 from typing import Any
 
 import numpy as np
-import scipy
 
-from .._inputs import Array, one_of
+from .._inputs import Array
 from .._samples import Column
-from .newton import DIFFERENCE, location_scale, maximise
+from .newton import location_scale, maximise
 from .summary import Summary
 
 STANDARD = {"loc": 0.0, "scale": 1.0}
+FEW = 1000  # Only bounds the work of looking for a second maximum in a large sample.
+FLAT = 1e-6  # A slope this small is 0: Newton's method stops at about √(1e-14).
 
 
-class ScipyFitter:
-    """A distribution, the `names` of its parameters in SciPy's order, and the `fixed` ones."""
+def parameter_names(law: Any) -> list[str]:
+    """Return the names in SciPy's order."""
+    return [*(law.shapes or "").replace(",", " ").split(), *STANDARD]
 
-    def __init__(self, distribution: Any, fixed: Any) -> None:
-        if not isinstance(distribution, scipy.stats.rv_continuous):
-            raise ValueError(
-                f"distribution is a {type(distribution).__name__}. Pass a continuous distribution "
-                "of scipy.stats with no parentheses, such as stats.gamma."
-            )
-        fixed = {} if fixed is None else fixed
-        if not isinstance(fixed, dict) or not all(
-            isinstance(value, Real) and np.isfinite(float(value)) for value in fixed.values()
-        ):
-            raise ValueError(f"fixed is {fixed!r}. Pass a dict of finite numbers, as {{'loc': 0}}.")
-        self.law = distribution
-        self.names = [*(distribution.shapes or "").replace(",", " ").split(), "loc", "scale"]
-        self.fixed = {one_of(name, self.names, "parameter"): float(fixed[name]) for name in fixed}
-        self.free = np.array([name not in self.fixed for name in self.names])
-        if not self.free.any():
-            raise ValueError("Every parameter is fixed. Leave one to fit, or use SciPy's own cdf.")
 
-    def support(self) -> tuple[float, float]:
-        """Return the range that the fixed parameters allow, whatever the others are."""
-        ends, widest = np.array([self.law.a, self.law.b]), np.array([-np.inf, np.inf])
-        if "scale" not in self.fixed:
-            ends = np.where(np.sign(ends) == np.sign(widest), widest, 0)
-        ends = (
-            self.fixed["loc"] + self.fixed.get("scale", 1) * ends if "loc" in self.fixed else widest
-        )
-        return ends[0], ends[1]
+@np.errstate(all="ignore")
+def fit_scipy(law: Any, fixed: dict[str, float], x: Array) -> Array | None:
+    """Return the most likely parameters found for the sorted sample, or None if none fit it."""
+    names, few = parameter_names(law), np.linspace(0, len(x) - 1, min(len(x), FEW)).astype(int)
+    free, column = np.array([name not in fixed for name in names]), Column.of(x[few])
+    centre = fixed.get("loc", column.centre)
+    unit = fixed.get("scale", column.scale + abs(column.centre - centre))
+    held = {name: STANDARD.get(name, value) for name, value in fixed.items()}
+    shift, stretch = np.zeros(len(names)), np.ones(len(names))
+    shift[-2], stretch[-2:] = centre, unit
+    z, ends = (x - centre) / unit, x[[0, -1]]
+    sample = Summary(z, standardise=False)
 
-    @np.errstate(all="ignore")
-    def fit(self, x: Array) -> dict[str, float]:
-        """Return each parameter by name."""
-        ends = np.array([x.min(), x.max()])
-        rough = Column.of(np.append(x[:: len(x) // 1000 + 1], ends))  # Enough to choose units.
-        centre = self.fixed.get("loc", rough.centre)
-        unit = self.fixed.get("scale", rough.scale + abs(rough.centre - centre))
-        held = {name: STANDARD.get(name, value) for name, value in self.fixed.items()}
-        z, fitted, self.searched = (x - centre) / unit, np.full(len(self.names), np.nan), False
-        # SciPy's refusals and warnings quote the standard units. The result is checked below.
-        with suppress(ValueError, RuntimeError), warnings.catch_warnings(action="ignore"):
-            keywords = {f"f{name}": value for name, value in held.items()}
-            fitted[:] = self.law.fit(z, optimizer=partial(self._search, z, held), **keywords)
-        # Where an end of the support lies on a value, the likelihood has no derivative.
-        trials = fitted + DIFFERENCE * np.vstack([np.diag(self.free), -1 * np.diag(self.free)])
-        logs = self.law.logpdf((ends - centre) / unit, *trials.T[..., None])
-        self.smooth = np.isfinite(logs).all()
-        fitted[-2:] = centre + unit * fitted[-2], unit * fitted[-1]
-        # Floating-point error may then put that value outside: move the last bits till it is not.
-        error = 4 * np.spacing(abs(fitted[-2:]).max()) * self.free[-2:]
-        for move in [0, 0], [-1, 0], [0, -1], [0, 1], [-1, 2], [1, 0]:
-            moved = np.append(fitted[:-2], fitted[-2:] + error * move)
-            if np.isfinite(self.law.logpdf(ends, *moved)).all():
-                return dict(zip(self.names, moved.tolist(), strict=True))
-        raise ValueError(
-            f"No {self.law.name} density with fixed={self.fixed} fits x, which runs from "
-            f"{ends[0]:g} to {ends[1]:g}. A value may lie outside its range, or on an end of "
-            "it, such as 0 for a density that starts there. Move such values inside (a 0 that "
-            "means under one unit can be half a unit), or fix fewer parameters."
-        )
+    # With no search, SciPy gives its formula's result if it has one, and else its first guess.
+    guess = _own_fit(law, held, z, optimizer=lambda _loss, start, **_: start)
+    polished, at_maximum = _polished(law, free, np.array([guess]), sample)
+    fits = [*(shift + stretch * np.vstack([guess, polished]))]
+    # On SciPy's own test cases, a smooth maximum over one or two parameters was always the highest.
+    if not at_maximum or free.sum() > 2:
+        rows = few if at_maximum else slice(None)
+        theirs = _own_fit(law, fixed, x[rows])
+        # SciPy's first guess can be far off, so it also starts from a small and a large shape.
+        # Of its 102 quick test cases, 4 then fall below the true parameters, and without them 9.
+        starts = [_own_fit(law, held, z[rows], shape) for shape in (None, 2, 20)]
+        polished, _ = _polished(law, free, np.array([*starts, (theirs - shift) / stretch]), sample)
+        fits += [theirs, *(shift + stretch * np.vstack([starts, polished]))]
+    fits = [_covering(law, free, fit, ends) for fit in fits]
+    shares = np.ones(len(x))
+    if at_maximum and len(x) > FEW:  # The likelihood is smooth, so the summary can rank the fits.
+        x, shares = np.append(centre + unit * sample.points, ends), np.append(sample.shares, [0, 0])
+    scores = np.array([law.logpdf(x, *fit) @ shares for fit in fits])
+    (valid,) = np.nonzero(np.isfinite(scores))
+    return fits[valid[scores[valid].argmax()]] if len(valid) else None
 
-    def _search(self, z: Array, held: dict, _loss: Callable, start: Array, **_: Any) -> Array:
-        """Stand in for SciPy's search, where a distribution has no method of its own."""
-        sample, self.searched = Summary(z, standardise=False), True
-        points, shares, free = sample.points, sample.shares, self.free.copy()
-        objective = location_scale(self.law.logpdf, free)
-        # SciPy's start can be far off. Then every shape 1, in standard units, is a better one.
-        starts = np.array([[(STANDARD | held).get(name, 1.0) for name in self.names]] * 2)
-        starts[0, free] = start
-        starts[:, -1] = np.log(starts[:, -1])
-        best = np.nan_to_num(objective(starts, points, shares)[0], nan=-np.inf).argmax()
-        (theta,), _values = maximise(objective, starts[[best]], points, shares)
-        room = (points[0] - theta[-2]) / np.exp(theta[-1])
-        if free[-2] and self.law.a == 0 and room < 2 * DIFFERENCE:
-            # A density that is infinite at μ has an unbounded likelihood. Stop half a gap short.
-            theta[-2], free[-2] = points[0] - (points[1] - points[0]) / 2, False
-            objective = location_scale(self.law.logpdf, free)
 
-        def loss(values: Array) -> float:
-            theta[free] = values
-            logs = self.law.logpdf(points, *theta[:-1], np.exp(theta[-1]))
-            return -np.fmax(logs, -1e100) @ shares  # The simplex needs finite values.
+def _own_fit(law: Any, fixed: dict, x: Array, shape: Any = None, **options: Any) -> Array:
+    """Return SciPy's fit, or NaNs if it refuses. Given a `shape`, it starts out spanning x."""
+    options |= {f"f{name}": value for name, value in fixed.items()}
+    shapes = [fixed.get(name, shape) for name in parameter_names(law)[:-2] if shape]
+    with suppress(ValueError, RuntimeError), warnings.catch_warnings(action="ignore"):
+        if shape:
+            low, high = law.ppf([0.5 / len(x), 1 - 0.5 / len(x)], *shapes)
+            scale = (x[-1] - x[0]) / (high - low)
+            options |= {"loc": x[0] - scale * low, "scale": scale}
+        return np.array(law.fit(x, *shapes, **options), float)
+    return np.full(law.numargs + 2, np.nan)
 
-        # Newton's method stalls at a corner or on a curved ridge, and the simplex does not.
-        if not abs(objective(theta[None], points, shares)[1]).max() < 1e-4:
-            theta[free] = scipy.optimize.fmin(loss, theta[free], ftol=1e-9, disp=False)
-        return np.append(theta[:-1], np.exp(theta[-1]))[self.free]
 
-    def refitted_cdf(self, samples: Array, fitted: list[float]) -> Array:
-        """Fit all the rows at once, each from the parameters that it was drawn from."""
-        (rows, n), z = samples.shape, (samples - fitted[-2]) / fitted[-1]
-        start = np.tile([*fitted[:-2], 0.0, 0.0], (rows, 1))
-        objective = location_scale(self.law.logpdf, self.free)
-        theta, _ = maximise(objective, start, z, np.full(n, 1 / n), tolerance=0.01 / n)
-        *shapes, loc, log_scale = theta.T[..., None]
-        return self.law.cdf(z, *shapes, loc, np.exp(log_scale))
+def _polished(law: Any, free: Array, starts: Array, sample: Summary) -> tuple[Array, bool]:
+    """Climb from each start, and say whether all ended on a smooth maximum."""
+    objective = location_scale(law.logpdf, free)
+    theta = np.column_stack([starts[:, :-1], np.log(starts[:, -1])])
+    theta, _ = maximise(objective, theta, sample.points, sample.shares)
+    slopes = objective(theta, sample.points, sample.shares)[1]
+    return np.column_stack([theta[:, :-1], np.exp(theta[:, -1])]), bool(abs(slopes).max() < FLAT)
+
+
+def _covering(law: Any, free: Array, fit: Array, ends: Array) -> Array:
+    """Move the last bits of μ and σ, if a change of units put an end of the sample out of range."""
+    moved = np.tile(fit, (6, 1))
+    moves = np.array([[0, 0], [-1, 0], [0, -1], [0, 1], [-1, 2], [1, 0]])
+    moved[:, -2:] += 4 * np.spacing(abs(fit[-2:]).max()) * free[-2:] * moves
+    return moved[np.isfinite(law.logpdf(ends, *moved.T[..., None])).all(axis=1).argmax()]

@@ -5,8 +5,8 @@ from random import Random
 
 import numpy as np
 
-from ...families import Exponential, Normal, StudentT
-from ...mixture import GaussianMixture
+from ...families import Exponential, Normal, student_pdf
+from ...mixture import em_step as next_mixture
 from .kernel_sums import FARTHEST, ROOT_TWO_PI, gaussian
 from .problem import Problem, Working, listed, require
 from .terms import TWO_PI, Term, exp, fraction, number, sqrt, total
@@ -114,8 +114,8 @@ def student_t(rng: Random) -> Problem:
     working.let(r"\mu", fraction(top, working.let(r"\sum u_t", total(u))))
 
     def solve() -> float:
-        log_p = StudentT._log_standard((np.array(sample) - mu) / sigma, nu)
-        return np.average(sample, weights=np.exp(2 * log_p / (nu + 1)))  # In proportion to uₜ.
+        p = student_pdf(np.array(sample), mu, sigma, nu)
+        return np.average(sample, weights=p ** (2 / (nu + 1)))  # In proportion to uₜ.
 
     unscaled = [1 / (nu + (x - mu) ** 2) for x in sample]
     return Problem(
@@ -175,8 +175,8 @@ def em_step(rng: Random) -> Problem:
     sd = working.let(r"\sigma_1", sqrt(Q / N_1)).value
 
     def next_sd(weights: list) -> float:
-        start = np.array([weights, mu, sigma], float)[..., None]
-        return GaussianMixture._em_step(np.array(sample), np.full((N, 1), 1 / N), *start)[2][0, 0]
+        start = np.array([weights, mu, sigma], float)
+        return next_mixture(np.array(sample), *start)[2][0]
 
     return Problem(
         f"A sample is {listed(sample)}. A mixture of two Gaussians starts with $w_1 = {w[0]}$, "
