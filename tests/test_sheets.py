@@ -239,6 +239,7 @@ def test_names_as_people_save_them(tmp_path, text, names):
         (b"Ann, Bo, Cy", "one name on each line"),
         (b"ID,Name\n1,Lee, Ann", "does not match"),
         (b"A" * 101, "too long"),
+        (b'Name\n"Ann\nLee"', "line 2.*line break"),
     ],
 )
 def test_an_unusable_list_of_names_gets_its_cause(tmp_path, saved, words):

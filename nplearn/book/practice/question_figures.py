@@ -27,7 +27,7 @@ def figure(panels: int = 1) -> Callable[[Callable[..., None]], None]:
 
             picture, file = Figure((3.8, 1.7), layout="constrained"), io.BytesIO()
             axes = picture.subplots(1, panels, sharey=True, squeeze=False)[0]
-            for ax, letter in zip(axes, "ABC", strict=False):
+            for ax, letter in zip(axes, "PQR", strict=False):  # A to D are the options.
                 ax.spines[["top", "right"]].set_visible(False)
                 ax.set_title(letter * (panels > 1))
             draw(*axes)
@@ -76,7 +76,7 @@ def tilted_cloud(ax: Any) -> None:
     cloud = np.random.default_rng(0).multivariate_normal([0, 0], [[1, 0.9], [0.9, 1]], 100)
     ax.plot(*np.vstack([cloud, -cloud]).T, ".", color="0.65", markersize=3)
     ax.plot(0, 0, "k+", markersize=9)
-    for letter, point in {"A": (1.5, 1.5), "B": (-1.5, 1.5)}.items():
+    for letter, point in {"P": (1.5, 1.5), "Q": (-1.5, 1.5)}.items():
         ax.plot(*point, "ko", markersize=5)
         ax.annotate(letter, point, (-11, 3), textcoords="offset points")
     ax.set(aspect="equal", xlim=(-4, 4), ylim=(-2.8, 2.8))
@@ -89,6 +89,6 @@ def falling_histogram(ax: Any) -> None:
 
 @figure()
 def tails(ax: Any) -> None:
-    curve(ax, stats.norm(), -6, 6, label="A")
-    curve(ax, stats.t(1.5), -6, 6, "k--", label="B")
+    curve(ax, stats.norm(), -6, 6, label="P")
+    curve(ax, stats.t(1.5), -6, 6, "k--", label="Q")
     ax.legend(frameon=False)

@@ -40,7 +40,13 @@ def read_lines(path: Path) -> list[str]:
     if re.search(r"[\x00-\x08\x0e-\x1f]", text):
         raise ValueError(f"{path} has characters that are not text. {SAVE_AS}")
     lines = unicodedata.normalize("NFC", text).splitlines()
-    return [line for line in lines if re.search(r'[^\s,;|"]', line)]
+    for number, line in enumerate(lines, 1):
+        if line.count('"') % 2 or len(line) > csv.field_size_limit():
+            raise ValueError(
+                f"In {path}, line {number} has a quotation mark with no partner, a cell with a "
+                "line break in it, or far too much text. Put each student on one line."
+            )
+    return [line for line in lines if re.search(r"[^\W_]", line)]
 
 
 def cells(line: str, separator: str) -> list[str]:
