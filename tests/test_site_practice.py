@@ -140,7 +140,7 @@ def test_from_disk_it_loads_on_request_names_a_mistake_and_remembers(start, visi
 
     visit("chapters/practice.html", from_disk=True)
     expect(progress(page, "The naive estimator")).to_have_text("1 of 30 solved")
-    page.get_by_text("Your progress, in kinds: 1 solved, 0 missed").click()
+    page.get_by_text("Your progress. Kinds solved: 1, missed: 0").click()
     page.once("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Forget").click()
     page.reload()
@@ -165,6 +165,8 @@ def test_a_problem_survives_a_reload_has_a_link_and_follows_the_menu(start, site
     page.goto(link)
     assert shown(page, site) == problem
     expect(page.locator(".practice-question")).to_be_in_viewport()
+    page.goto(link.replace(f"knn.{problem['id']}#another-problem", "parzen.1"))
+    expect(page.locator(".practice-question")).to_be_focused()
     page.goto(link.replace("knn.", "knn.99"))
     expect(page.locator(".practice-notice")).to_contain_text("no problem with that link")
 

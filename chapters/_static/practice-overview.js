@@ -1,6 +1,5 @@
 // Show which kinds of practice problem are solved, missed and untried. `open` is given a kind.
 window.showPracticeOverview = (box, kinds, open) => {
-  const { _ } = window; // Sphinx has a global of the same name.
   const totals = { solved: 0, missed: 0, untried: 0 };
   let missedProblems = 0;
 
@@ -19,7 +18,7 @@ window.showPracticeOverview = (box, kinds, open) => {
     return element("li", { className: state }, button, " ", element("span", {}, words[state]));
   });
 
-  box.querySelector("summary").textContent = _("Your progress, in kinds: {solved} solved, {missed} missed, {untried} not tried", totals);
+  box.querySelector("summary").textContent = _("Your progress. Kinds solved: {solved}, missed: {missed}, not tried: {untried}", totals);
   box.querySelector("ul").replaceChildren(...rows);
   box.querySelector("[name=forget]").hidden = totals.untried === kinds.length;
   const retry = box.querySelector("[name=retry]");

@@ -1,6 +1,5 @@
 // The "Another problem" form. chapters/_ext/site_practice.py writes it and its problems.
 (() => {
-  const { _ } = window; // Sphinx has a global of the same name.
   const form = document.querySelector("form.practice");
   const { kind: menu, another, next, retry, forget, answer } = form.elements;
   const [notice, box, question, options, verdict, link, overview] =
@@ -92,7 +91,7 @@
 
   function showTask() {
     const title = element("strong", {}, current.kind.title).outerHTML;
-    write(question, `<p>${title} (${current.marks})</p>${current.question}`);
+    write(question, `<p>${title} <span class="unbroken">(${current.marks})</span></p>${current.question}`);
     write(options, (current.options ?? []).map(({ text }, place) =>
       `<label><input type="radio" name="option" value="${place}"><span>${text}</span></label>`).join(""));
     write(solution.lastElementChild, current.solution ?? "");
@@ -156,7 +155,8 @@
     if (!earlier) return;
     const [name, id] = earlier.problem.split(".");
     const kind = allKinds.find((one) => one.name === name && one.ids.includes(id));
-    if (kind) show(kind, id, earlier, false);
+    const linked = !("given" in earlier) && !location.hash; // An address that was copied as it stood.
+    if (kind) show(kind, id, earlier, linked);
     else close(_("This page has no problem with that link. Choose another."));
   }
 

@@ -32,6 +32,8 @@ PAGE = """<!DOCTYPE html>
 
 @cache
 def mathml(formula: str) -> str:
+    # A browser draws \bar as short as a dot.
+    formula = formula.replace(r"\bar ", r"\overline ")
     return "<wbr>".join(map(convert, short_pieces(formula)))
 
 
