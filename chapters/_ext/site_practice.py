@@ -37,6 +37,24 @@ On the book's website, this section sets problems and checks your answers. The
 {form}
 
 """
+# The script shows the form, so the PDF has only the words above it.
+FORM = """<form class="practice" aria-label="{name}" autocomplete="off" hidden
+ data-pagefind-ignore data-kinds="{kinds}">
+<div class="practice-row"><label>{kind} <select name="kind"></select></label>
+<button type="button" name="another">{another}</button></div>
+<p class="practice-notice" role="status"></p>
+<div class="practice-problem" hidden>
+<div class="practice-question" tabindex="-1"></div>
+<div class="practice-options" role="radiogroup" aria-label="{options}"></div>
+<div class="practice-row"><label>{answer}
+<input name="answer" spellcheck="false"></label><button>{check}</button></div>
+<div class="practice-verdict" role="status"></div>
+<details class="solution"><summary>{solution}</summary><div></div></details>
+<div class="practice-row"><button type="button" name="next">{next}</button>
+<a class="practice-link" href="#another-problem">{link}</a></div></div>
+<div class="practice-progress"><details><summary></summary><ul></ul>
+<button type="button" name="forget">{forget}</button></details>
+<div class="practice-row"><button type="button" name="retry"></button></div></div></form>"""
 SCRIPTS = ["problems", "version-1", "progress", "bookmark", "overview"]
 PAGE_CLASSES = {
     "mock-exam": "practice-sheet",
@@ -54,7 +72,6 @@ def ids(kind: AnyKind) -> list[str]:
 
 
 def form(kinds: list[AnyKind]) -> str:
-    """The script shows the form, so the PDF has only the words above it."""
     listed = [
         {
             "name": kind.name,
@@ -67,23 +84,19 @@ def form(kinds: list[AnyKind]) -> str:
         }
         for kind in kinds
     ]
-    return f"""<form class="practice" aria-label="{_("Practice problem")}" autocomplete="off" hidden
- data-pagefind-ignore data-kinds="{html.escape(json.dumps(listed))}">
-<div class="practice-row"><label>{_("Kind")} <select name="kind"></select></label>
-<button type="button" name="another">{_("Another problem")}</button></div>
-<p class="practice-notice" role="status"></p>
-<div class="practice-problem" hidden>
-<div class="practice-question" tabindex="-1"></div>
-<div class="practice-options" role="radiogroup" aria-label="{_("Options")}"></div>
-<div class="practice-row"><label>{_("Final answer, to three significant figures")}
-<input name="answer" spellcheck="false"></label><button>{_("Check")}</button></div>
-<div class="practice-verdict" role="status"></div>
-<details class="solution"><summary>{_("Solution")}</summary><div></div></details>
-<div class="practice-row"><button type="button" name="next">{_("Next problem")}</button>
-<a class="practice-link" href="#another-problem">{_("Link to this problem")}</a></div></div>
-<div class="practice-progress"><details><summary></summary><ul></ul>
-<button type="button" name="forget">{_("Forget this progress")}</button></details>
-<div class="practice-row"><button type="button" name="retry"></button></div></div></form>"""
+    return FORM.format(
+        kinds=html.escape(json.dumps(listed)),
+        name=_("Practice problem"),
+        kind=_("Kind"),
+        another=_("Another problem"),
+        options=_("Options"),
+        answer=_("Final answer, to three significant figures"),
+        check=_("Check"),
+        solution=_("Solution"),
+        next=_("Next problem"),
+        link=_("Link to this problem"),
+        forget=_("Forget this progress"),
+    )
 
 
 def with_line_breaks(markdown: str) -> str:
