@@ -1,20 +1,26 @@
 """The "Write it yourself" exercises: their cases, their reports, and the fetch of the runtime."""
 
 import io
+import math
 import re
 import runpy
 import subprocess
 import tarfile
+from functools import cache
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 
+from nplearn.book import coding_cases
+from nplearn.book.case_runner import judge, judge_source
 from nplearn.book.coding import run_cases
-from nplearn.book.coding_cases import EXERCISES, cases
-from nplearn.book.judging import judge_source
+from nplearn.book.coding_exercises import EXERCISES
+from tests.mutants import mutants
 
 CHAPTERS = Path(__file__).parents[1] / "chapters"
+cases = cache(coding_cases.cases)
 
 
 def model_solutions():
@@ -30,80 +36,37 @@ def model_solutions():
 
 
 SOLUTIONS = model_solutions()
-# A change to the model solution, and words from the hint that it must get.
-MISTAKES = {
-    "histogram_pdf": [
-        ("len(sample) * b", "b", "Divide by N"),
-        ("len(sample) * b", "len(sample)", "by b as well"),
-        (" - origin", "", "Subtract the origin"),
-        ("np.floor", "np.ceil", "not its right edge"),
-        ("bins == bin_of_x", "abs(sample - origin - (bin_of_x + 0.5) * b) <= b / 2", "right edge"),
-        ("np.floor((x - origin) / b)", "np.ceil((x - origin) / b) - 1", "bin on its right"),
-        ("np.floor", "np.trunc", "rounds down"),
-    ],
-    "naive_pdf": [
-        ("b / 2", "b", "reaches b/2"),
-        ("len(sample) * b", "len(sample)", "by b as well"),
-        ("<= high", "< high", "holds its right edge"),
-        ("low <", "low <=", "not hold its left edge"),
-    ],
-    "parzen_pdf": [
-        (" / np.sqrt(2 * np.pi)", "", "has the factor"),
-        ("(u**2) / 2", "(u**2)", "The exponent"),
-        ("len(sample) * b", "b", "divide by N"),
-        ("len(sample) * b", "len(sample)", "b appears twice"),
-        ("(x - sample) / b", "x - sample", "b appears twice"),
-        ("x - sample", "x - np.unique(sample)", "repeats another"),
-    ],
-    "joint_pdf": [
-        ("(2 * np.pi) ** d", "(2 * np.pi) ** 2", "Take d from"),
-        ("N * b", "sample.size * b", "peak"),
-        ("N * b**d", "b**d", "N counts the rows"),
-        ("b**d", "b", "the divisor has b**d"),
-        ("b**2", "b", "The exponent has b**2"),
-        ("np.linalg.inv(S)", "S", "inverse of S"),
-        (" * np.linalg.det(S)", "", "det S"),
-        ("np.linalg.inv(S)", "np.diag(1 / np.diag(S))", "not only its diagonal"),
-        ("b**d", "b**2", "Take d from"),
-    ],
-    "knn_pdf": [
-        ("2 * len", "len", "to each side"),
-        ("k - 1", "k", "IndexError"),
-        ("np.sort", "np.array", "then sort"),
-        ("np.abs(sample - x)", "np.abs(sample - x)[sample != x]", "It counts"),
-        ("return k", "return np.sum(distances <= d_k)", "numerator is k"),
-    ],
-    "ks_exponential": [
-        ("np.arange(1, N + 1)", "np.arange(N)", "counted from 1"),
-        ("1 / sample.mean()", "sample.mean()", "1 / mean"),
-        ("F - (i - 1) / N", "F - i / N", "the foot"),
-        ("np.sort(sample)", "sample", "Sort the sample"),
-    ],
-    "posterior": [
-        (" / sum(scores)", "", "sum of both scores"),
-        ("scores[1]", "scores[0]", "score of class 1"),
-        ("len(rows) / len(X)", "1", "starts with the prior"),
-        ("range(len(x))", "[0]", "multiply the factors"),
-        ("k * L", "k", "L = 2"),
-        ("len(rows) / len(X)", "(len(rows) + k) / (len(X) + 2 * k)", "priors are not smoothed"),
-        ("np.unique(X[:, j])", "np.unique(rows[:, j])", "whole column"),
-        ("len(np.unique(X[:, j]))", "X[:, j].max() + 1", "its own L"),
-        ("k * L", "L * (k > 0)", "k times L"),
-    ],
-    "log_loss": [
-        ("np.log(", "np.log2(", "natural logarithm"),
-        ("-np.mean", "np.mean", "change the sign"),
-        ("np.mean", "np.sum", "Take the mean"),
-        ("P[np.arange(len(y)), y]", "P[:, 1]", "the column y[t]"),
-        ("P[np.arange(len(y)), y]", "P.max(axis=1)", "the true class"),
-    ],
-    "kernel_regression": [
-        ("np.sum(w)", "1", "sum of the weights"),
-        ("** 2) / 2", "** 2)", "exp(-u**2 / 2)"),
-        ("(x - sample) / b", "x - sample", "Divide the differences"),
-        (" - exponents.max()", "", "largest exponent"),
-    ],
-}
+# Mistakes that no single small change makes: an exercise, and a replacement in its solution.
+MISTAKES = [
+    ("histogram_pdf", " - origin", ""),
+    ("histogram_pdf", " - origin", " + origin"),
+    ("histogram_pdf", "np.floor", "np.ceil"),
+    ("histogram_pdf", "np.floor", "np.trunc"),
+    ("histogram_pdf", "bins == bin_of_x", "abs(sample - origin - (bin_of_x + 0.5) * b) <= b / 2"),
+    ("histogram_pdf", "np.floor((x - origin) / b)", "np.ceil((x - origin) / b) - 1"),
+    ("naive_pdf", "b / 2", "b"),
+    ("joint_pdf", "x - sample", "np.abs(x - sample)"),
+    ("joint_pdf", "np.linalg.inv(S)", "np.diag(1 / np.diag(S))"),
+    ("joint_pdf", "N * b", "sample.size * b"),
+    ("knn_pdf", "np.abs(sample - x)", "np.abs(sample - x)[sample != x]"),
+    ("knn_pdf", "return k", "return np.sum(distances <= d_k)"),
+    ("ks_exponential", "F - (i - 1) / N", "(F - (i - 1) / N)[:-1]"),
+    ("posterior", "len(rows) / len(X)", "(len(rows) + k) / (len(X) + 2 * k)"),
+    ("posterior", "len(np.unique(X[:, j]))", "X[:, j].max() + 1"),
+    ("log_loss", "P[np.arange(len(y)), y]", "P.max(axis=1)"),
+    ("kernel_regression", "return ", "return y.max() if exponents.max() < -745 else "),
+    ("kernel_regression", "return ", "return y[w.argmax()] if exponents.max() < -745 else "),
+]
+
+
+def changed(name, right, wrong):
+    assert right in SOLUTIONS[name][1]
+    return judge_source(SOLUTIONS[name][1].replace(right, wrong), name, cases(name))
+
+
+def defined(source, name):
+    exec(source, names := {})
+    return names[name]
 
 
 def test_each_chapter_has_its_own_exercise():
@@ -117,13 +80,64 @@ def test_the_plain_solution_agrees_with_the_package(name):
     assert judge_source(SOLUTIONS[name][1], name, cases(name)).passed
 
 
-@pytest.mark.filterwarnings("ignore:invalid value")
+@pytest.mark.parametrize(("name", "right", "wrong"), MISTAKES)
+def test_a_usual_mistake_fails(name, right, wrong):
+    assert not changed(name, right, wrong).passed
+
+
+@pytest.mark.filterwarnings("ignore")
 @pytest.mark.parametrize("name", SOLUTIONS)
-def test_each_usual_mistake_gets_the_hint_that_names_it(name):
-    for right, wrong, words in MISTAKES[name]:
-        report = judge_source(SOLUTIONS[name][1].replace(right, wrong), name, cases(name))
-        assert not report.passed, wrong
-        assert words in report.text, wrong
+def test_a_mutant_passes_only_if_it_is_right_on_other_arguments_too(name):
+    solution = defined(SOLUTIONS[name][1], name)
+    functions = {source: defined(source, name) for source in mutants(SOLUTIONS[name][1])}
+    passed = [source for source, mutant in functions.items() if judge(mutant, cases(name)).passed]
+    print(name, len(functions), len(passed))
+    assert len(functions) > 3 * len(passed) + 100
+    for given in coding_cases.random_arguments(name, seed=1, count=120):
+        arguments = [np.array(value) if isinstance(value, list) else value for value in given]
+        right = solution(*arguments)
+        for source in passed:
+            value = np.ravel(functions[source](*arguments))[0]
+            assert math.isclose(value, right, rel_tol=1e-6, abs_tol=1e-12), source
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "words"),
+    [
+        ("knn_pdf", " * len(sample)", "", "times N."),
+        ("knn_pdf", "2 * len", "len", "times 2."),
+        ("knn_pdf", "return k", "return 1", "divided by k."),
+        ("histogram_pdf", "len(sample) * b", "len(sample)", "times b."),
+        ("parzen_pdf", " / np.sqrt(2 * np.pi)", "", "times sqrt(2 pi)."),
+        ("log_loss", "-np.mean", "np.mean", "times -1."),
+    ],
+)
+def test_a_factor_that_is_off_in_every_case_is_named(name, right, wrong, words):
+    assert f"In every case, yours is the expected value {words}" in changed(name, right, wrong).text
+
+
+@pytest.mark.parametrize(
+    ("name", "right", "wrong", "step"),
+    [
+        ("joint_pdf", "(2 * b**2)", "b**2", "exp(-D**2 / (2 b**2)) = [0.5353, 0.3247, 0.5353]"),
+        ("posterior", "(len(rows) + k", "(len(X) + k", "P(x_j | C=0) = [0.3333]"),
+        # In the first case that fails, this is b times too large, but it is not in the others.
+        ("naive_pdf", "* b)", "* min(b, 1))", "N b = 21."),
+    ],
+)
+def test_any_other_mistake_gets_the_right_steps_and_no_cause(name, right, wrong, step):
+    text = changed(name, right, wrong).text
+    assert step in text
+    assert "In every case" not in text
+
+
+def test_one_run_cannot_break_the_next():
+    solution = SOLUTIONS["histogram_pdf"][1]
+    for slip in ["np.sum = 3", "del np.floor"]:
+        assert not judge_source(
+            f"{solution}\n{slip}", "histogram_pdf", cases("histogram_pdf")
+        ).passed
+        assert judge_source(solution, "histogram_pdf", cases("histogram_pdf")).passed
 
 
 @pytest.mark.parametrize(
@@ -142,7 +156,7 @@ def test_each_usual_mistake_gets_the_hint_that_names_it(name):
         ("return parzen_pdf(x, sample, b)", "RecursionError"),
         ("raise SystemExit", "Error on line 3"),
         ("sample += 5\n    return 1", "sample = [0.]"),
-        ("pass\ndel parzen_pdf", "must define a function with the name parzen_pdf"),
+        ("pass\ndel parzen_pdf", "must define a function named parzen_pdf"),
         ("pass\nparzen_pdf = lambda x: 1", "takes 1 positional argument but 3 were given"),
     ],
 )

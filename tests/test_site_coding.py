@@ -7,10 +7,9 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from nplearn.book.coding_cases import cases
-from nplearn.book.judging import judge_source
+from nplearn.book.case_runner import judge_source
 from tests.conftest import PHONE, missing_browser
-from tests.test_coding import MISTAKES, SOLUTIONS
+from tests.test_coding import SOLUTIONS, cases
 from tests.test_site import SCROLLS_SIDEWAYS
 
 NAME, (CHAPTER, SOLUTION) = next(iter(SOLUTIONS.items()))
@@ -96,7 +95,7 @@ def test_each_solution_passes_and_a_mistake_gets_the_notebooks_report(page, site
     for name, (chapter, solution) in SOLUTIONS.items():
         built = BeautifulSoup((site / f"chapters/{chapter}.html").read_bytes(), "html.parser")
         exercise = json.loads(built.select_one("form.coding")["data-exercise"])
-        for source in [solution, solution.replace(*MISTAKES[name][0][:2]), exercise["starter"]]:
+        for source in [solution, solution.replace("return ", "return 2 * "), exercise["starter"]]:
             found = page.evaluate("(given) => Python.run(...given)", [exercise, source])
             assert found == judge_source(source, name, cases(name))._asdict()
             assert found["passed"] == (source == solution)
@@ -111,9 +110,43 @@ def test_an_error_has_its_line_and_output_stays_text(page):
     assert "EOFError" in report(page, "input()")
 
 
+def test_a_verdict_belongs_to_the_code_beside_it(page):
+    output = start(page, f"import time\ntime.sleep(1)\n{SOLUTION}")
+    editor(page).fill("pass")
+    expect(output).to_contain_text("The code has changed since it ran", timeout=LOADING)
+    assert "must define" in report(page, "pass")
+    old = page.get_by_text("about your earlier code")
+    expect(old).to_be_hidden()
+    editor(page).fill(SOLUTION)
+    expect(old).to_be_visible()
+    assert "TypeError" in report(page, f"{SOLUTION}\nnp.sum = 3")
+    assert report(page, SOLUTION).startswith("Correct.")
+    expect(old).to_be_hidden()
+
+
+def test_code_that_the_first_site_saved_opens_and_a_second_tab_loses_none(page):
+    other = page.context.new_page()
+    # As version 0.2.0 stored it.
+    page.evaluate("localStorage.setItem('nplearn-code-histogram_pdf', '# 예전\\nx = 1')")
+    other.goto(page.url)
+    expect(editor(other)).to_have_value("# 예전\nx = 1")
+    editor(other).fill("newer = 2")
+    expect(editor(page)).to_have_value("newer = 2")
+    expect(page.locator("form.coding output")).not_to_contain_text("Correct")
+    other.close()
+
+
+def test_a_server_that_calls_scripts_plain_text_is_named_as_the_cause(browser, site_url):
+    with browser.new_context() as context:
+        context.route("**/coding-worker.js", lambda route: route.fulfill(content_type="text/plain"))
+        (page := context.new_page()).goto(site_url + PAGE)
+        assert "does not send scripts" in report(page, SOLUTION)
+
+
 def test_an_endless_loop_can_be_stopped_and_python_starts_again(page):
     output = start(page, "while True:\n    print('again')")
     expect(page.get_by_label("Printed text")).to_contain_text("not shown", timeout=LOADING)
+    expect(output).to_contain_text("may have an endless loop", timeout=LOADING)
     button(page, "Stop").press("Enter")
     expect(output).to_contain_text("Stopped.")
     expect(button(page, "Run")).to_be_focused()

@@ -14,19 +14,20 @@ from sphinx.util.docutils import SphinxDirective
 from tagged_cells import replace_tagged_cells
 
 from nplearn import datasets, fraud
+from nplearn.book.language import _
 
 NAME = "fraud-calculator"
 # The script shows the form and removes the note, which is all that the PDF has.
-FORM = """<p><em>The calculator works on the book’s website, with JavaScript on.</em></p>
-<form class="calculator" aria-label="Fraud calculator" autocomplete="off" hidden
+FORM = """<p><em>{still}</em></p>
+<form class="calculator" aria-label="{title}" autocomplete="off" hidden
  data-model="{model}" data-pagefind-ignore>
 <div class="calculator-fields">{fields}</div>
-<p class="calculator-help">Leave a feature blank if it is unknown.
-<button type="reset">Back to the notes’ applicant</button></p>
+<p class="calculator-help">{blank}
+<button type="reset">{reset}</button></p>
 <div class="calculator-verdict" role="status"></div>
-<table class="calculator-working" aria-label="The working">
-<thead><tr><th scope="col">Factor</th><th scope="col">Fraud</th><th scope="col">Not fraud</th></tr>
-</thead><tbody></tbody></table>
+<table class="calculator-working" aria-label="{working}">
+<thead><tr><th scope="col">{factor}</th>
+<th scope="col">{fraud}</th><th scope="col">{not_fraud}</th></tr></thead><tbody></tbody></table>
 </form>"""
 
 
@@ -57,20 +58,39 @@ def field(name: str, label: str, start: Any, levels: list[str] | None = None) ->
         control = f'<input name="{name}" value="{start}" inputmode="decimal" spellcheck="false">'
     else:
         options = "".join(f"<option{' selected' * (one == start)}>{one}</option>" for one in levels)
-        control = f'<select name="{name}"><option value="">(unknown)</option>{options}</select>'
+        unknown = _("(unknown)")
+        control = f'<select name="{name}"><option value="">{unknown}</option>{options}</select>'
     return f"<label><span>{label}</span>{control}</label>"
+
+
+def form() -> str:
+    labels = {
+        "credit_history": _("Credit history"),
+        "guarantor": _("Guarantor"),
+        "accommodation": _("Accommodation"),
+        "account_balance": _("Account balance"),
+        "loan_amount": _("Loan amount"),
+        "k": _("Smoothing <i>k</i>"),
+    }
+    model, starts = fitted_model(), {**fraud.QUERY, "k": fraud.fit_model().smoothing}
+    fields = [field(name, labels[name], starts[name], model["levels"].get(name)) for name in starts]
+    return FORM.format(
+        model=html.escape(json.dumps(model)),
+        fields="\n".join(fields),
+        still=_("The calculator works on the book’s website, with JavaScript on."),
+        title=_("Fraud calculator"),
+        blank=_("Leave a feature blank if it is unknown."),
+        reset=_("Back to the notes’ applicant"),
+        working=_("The working"),
+        factor=_("Factor"),
+        fraud=_("Fraud"),
+        not_fraud=_("Not fraud"),
+    )
 
 
 class Calculator(SphinxDirective):
     def run(self) -> list[nodes.Node]:
-        model = fitted_model()
-        fields = [
-            field(name, name.replace("_", " ").capitalize(), start, model["levels"].get(name))
-            for name, start in fraud.QUERY.items()
-        ]
-        fields += [field("k", "Smoothing <i>k</i>", fraud.fit_model().smoothing)]
-        form = FORM.format(model=html.escape(json.dumps(model)), fields="\n".join(fields))
-        return [nodes.raw("", form, format="html")]
+        return [nodes.raw("", form(), format="html")]
 
 
 def add_assets(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:

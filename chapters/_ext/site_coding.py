@@ -18,7 +18,8 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from tagged_cells import replace_tagged_cells
 
-from nplearn.book import coding_cases, judging
+from nplearn.book import case_runner, coding_cases
+from nplearn.book.language import _, translated
 
 TAG = "write-it-yourself"
 SCRIPTS = ["coding-editor.js", "coding-python.js", "coding.js"]
@@ -35,32 +36,56 @@ run its first code cell. Then complete the function in this exercise's cell, and
 ```{{raw}} html
 <form class="coding" data-exercise="{exercise}" hidden>
 <div class="coding-editor"><div class="coding-lines" aria-hidden="true"></div>
-<textarea aria-label="Your Python code" aria-describedby="{name}-keys" wrap="off" spellcheck="false"
+<textarea aria-label="{code}" aria-describedby="{name}-keys" wrap="off" spellcheck="false"
  autocapitalize="off" autocomplete="off" autocorrect="off"></textarea></div>
-<p class="coding-keys" id="{name}-keys">Ctrl+Enter runs the code. Tab indents. To leave the editor,
-press Esc and then Tab.</p>
-<div class="coding-buttons"><button name="run">Run</button>
-<button name="stop" type="button" disabled>Stop</button>
-<button name="again" type="button">Start again</button></div>
-<output name="report"></output><progress aria-label="Loading Python" hidden></progress>
-<div class="coding-printed" hidden><p>Your code printed:</p>
-<pre tabindex="0" role="group" aria-label="Printed text"></pre></div>
+<p class="coding-keys" id="{name}-keys">{keys}</p>
+<div class="coding-buttons"><button name="run">{run}</button>
+<button name="stop" type="button" disabled>{stop}</button>
+<button name="again" type="button">{again}</button></div>
+<p class="coding-stale" role="status"></p>
+<output name="report"></output><progress aria-label="{loading}" hidden></progress>
+<div class="coding-printed" hidden><p>{printed}</p>
+<pre tabindex="0" role="group" aria-label="{output}"></pre></div>
 </form>
 ```"""
 logger = logging.getLogger(__name__)
 
 
+def labels() -> dict[str, str]:
+    texts = {
+        "code": _("Your Python code"),
+        "keys": _(
+            "Ctrl+Enter runs the code. Tab indents. To leave the editor, press Esc and then Tab."
+        ),
+        "run": _("Run"),
+        "stop": _("Stop"),
+        "again": _("Start again"),
+        "loading": _("Loading Python"),
+        "printed": _("Your code printed:"),
+        "output": _("Printed text"),
+    }
+    return {name: html.escape(text) for name, text in texts.items()}
+
+
+def messages(source: str) -> list[str]:
+    """List what a module passes to `_`. The browser has no catalogue to look it up in."""
+    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
+    return [ast.literal_eval(call.args[0]) for call in calls if ast.unparse(call.func) == "_"]
+
+
 def box(cell: str, notebook: str) -> str:
     (function,) = (node for node in ast.parse(cell).body if isinstance(node, ast.FunctionDef))
     name, starter = function.name, f"import numpy as np\n\n{ast.get_source_segment(cell, function)}"
+    runner = inspect.getsource(case_runner)
     exercise = {
         "name": name,
         "starter": f"{starter}\n",
         "cases": json.dumps(coding_cases.cases(name)),  # As text, or JavaScript turns 2.0 into 2.
-        "judging": inspect.getsource(judging),
+        "runner": runner,
+        "messages": {message: translated(message) for message in messages(runner)},
     }
     data = html.escape(json.dumps(exercise))
-    return BOX.format(name=name, starter=starter, notebook=notebook, exercise=data)
+    return BOX.format(name=name, starter=starter, notebook=notebook, exercise=data, **labels())
 
 
 def copy_runtime(app: Sphinx) -> None:

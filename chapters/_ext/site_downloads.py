@@ -12,6 +12,7 @@ from site_api import HELP_BLOCK, as_text
 from sphinx.application import Sphinx
 
 from nplearn import __version__
+from nplearn.book.language import _
 
 WHEEL = f"nplearn-{__version__}-py3-none-any.whl"
 ARCHIVE = "nplearn-chapters.zip"
@@ -68,14 +69,14 @@ def link_downloads(app: Sphinx, page: str, template: str, context: Any, doctree:
     links = [
         {"type": "link", "url": context["pathto"](file, 1), "text": text, "icon": f"fas {icon}"}
         for file, text, icon in [
-            (ARCHIVE, "All chapters (.zip)", "fa-file-zipper"),
-            (WHEEL, "The package (.whl)", "fa-box"),
+            (ARCHIVE, _("All chapters (.zip)"), "fa-file-zipper"),
+            (WHEEL, _("The package (.whl)"), "fa-box"),
         ]
     ]
     for menu in context.get("header_buttons", []):
         if menu.get("label") == "download-buttons":
-            menu["buttons"][0]["text"] = f"This page ({context['page_source_suffix']})"
-            menu["buttons"][-1]["text"] = "Print this page"  # The theme calls it ".pdf".
+            menu["buttons"][0]["text"] = _("This page (@kind)", kind=context["page_source_suffix"])
+            menu["buttons"][-1]["text"] = _("Print this page")  # The theme calls it ".pdf".
             menu["buttons"][1:1] = links
 
 

@@ -16,12 +16,13 @@ from PIL import Image
 from site_citations import with_citations
 from sphinx.application import Sphinx
 
+from nplearn.book.language import _
+
 PLOTLY = "application/vnd.plotly.v1+json"
 SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
 CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
-SLIDER = """<div class="slider-still" data-pagefind-ignore>The slider has not loaded, so this is a
-still picture. It needs JavaScript.<script type="application/json" class="slider">{}</script>
-</div>"""
+SLIDER = """<div class="slider-still" data-pagefind-ignore>{}
+<script type="application/json" class="slider">{}</script></div>"""
 ANSWER_FORM = """<form class="answer" data-low="{low}" data-high="{high}">
 <label>Your answer <input type="text" autocomplete="off" spellcheck="false"></label>
 <button>Check</button> <output></output></form>"""
@@ -58,7 +59,10 @@ def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
             found += [markdown(f"````{{figure}} {picture.as_posix()}\n{options}\n````")]
             if PLOTLY in output.data:
                 plot = json.dumps(output.data[PLOTLY], separators=(",", ":"))
-                found += [markdown(SLIDER.format(plot.replace("<", r"\u003c")))]
+                still = _(
+                    "The slider has not loaded, so this is a still picture. It needs JavaScript."
+                )
+                found += [markdown(SLIDER.format(still, plot.replace("<", r"\u003c")))]
         elif key := metadata.get("exercise"):
             cell.metadata.tags = ["remove-input"]
             form = ANSWER_FORM.format(**key)

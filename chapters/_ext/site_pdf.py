@@ -6,6 +6,8 @@ from typing import Any
 
 from sphinx.application import Sphinx
 
+from nplearn.book.language import _
+
 
 def printed_book(app: Sphinx) -> Path:
     return Path(app.outdir).parent / "nplearn.pdf"
@@ -13,7 +15,7 @@ def printed_book(app: Sphinx) -> Path:
 
 def link_pdf(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
     if printed_book(app).exists():
-        url, text = context["pathto"](printed_book(app).name, 1), "The whole book (PDF)"
+        url, text = context["pathto"](printed_book(app).name, 1), _("The whole book (PDF)")
         context["theme_extra_footer"] = f'<a href="{url}">{text}</a>'
         link = {"type": "link", "url": url, "text": text, "tooltip": text, "icon": "fas fa-book"}
         for menu in context.get("header_buttons", []):

@@ -1,7 +1,7 @@
 """The switch between "Course notes only" and "Everything".
 
 What the switch hides has the class `beyond-notes`. site_sections.py gives it to marked sections,
-and this file to tagged cells and to the entries of the contents. scope.js and scope.css do the rest.
+and this file to tagged cells and to the entries of the contents. scope.js and scope.css use it.
 """
 
 from collections.abc import Iterator

@@ -6,11 +6,11 @@ from typing import Any
 from docutils import nodes
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-from sphinx.locale import get_translation
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.i18n import Locale
 
-_ = get_translation("sphinx")
+from nplearn.book.language import _
+
 BEYOND = "beyond-notes"  # The class of what "Course notes only" hides.
 MARKS = {
     "optional": re.compile(r"Optional: this \w+ goes beyond the course notes\."),
@@ -80,7 +80,7 @@ def label_contents(app: Sphinx, doctree: nodes.document) -> None:
     anchors = {"" if part.parent is doctree else f"#{part['ids'][0]}" for part in optional}
     for entry in app.env.tocs[app.env.docname].findall(nodes.reference):
         if entry["anchorname"] in anchors:
-            entry += [nodes.Text(" "), nodes.inline("", str(_("optional")), classes=["mark-label"])]
+            entry += [nodes.Text(" "), nodes.inline("", _("optional"), classes=["mark-label"])]
 
 
 def mark_korean(app: Sphinx, doctree: nodes.document) -> None:

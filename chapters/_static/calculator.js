@@ -2,12 +2,11 @@
 // Each pair is [fraud, not fraud]. As in the package, factors are kept as logarithms.
 for (const form of document.querySelectorAll("form.calculator")) {
   const { sizes, counts, levels, thresholds, rate, mean, sd, largestBalance } = JSON.parse(form.dataset.model);
-  const CLASSES = ["fraud", "not fraud"];
+  const CLASSES = [_("fraud"), _("not fraud")];
   const NEGATIVE = {
-    account_balance: "The exponential density is 0 below zero, so a negative balance would rule out fraud, " +
-      "whatever the other features say. The model does not describe such accounts.",
-    loan_amount: "A loan cannot be negative.",
-    k: "It is added to every count, and a count cannot be negative.",
+    account_balance: _("The exponential density is 0 below zero, so a negative balance would rule out fraud, whatever the other features say. The model does not describe such accounts. Type 0 or more."),
+    loan_amount: _("A loan cannot be negative. Type 0 or more."),
+    k: _("It is added to every count, and a count cannot be negative. Type 0 or more."),
   };
   const verdict = form.querySelector(".calculator-verdict");
   const table = form.querySelector("table");
@@ -31,12 +30,19 @@ for (const form of document.querySelectorAll("form.calculator")) {
 
   // Returns { value }, which is null for a blank feature, or { problem }.
   function readNumber(name) {
-    const text = form.elements[name].value.replace(/[\s\p{Sc}]/gu, "");
-    if (!text) return name === "k" ? { problem: "Type a number. Use 0 for no smoothing." } : { value: null };
+    const text = form.elements[name].value.normalize("NFKC").replace(/[\s\p{Sc}]/gu, "");
+    if (!text) return name === "k" ? { problem: _("Type a number. Use 0 for no smoothing.") } : { value: null };
+    const example = form.elements[name].defaultValue;
+    if (text.includes("%")) return { problem: _("This cannot be a percentage. Type one number, such as {example}.", { example }) };
+    // In many countries a point marks thousands, and money does not have three decimals.
+    if (name !== "k" && /^\+?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
+      const readings = { whole: Number(text.replace(".", "")), decimal: Number(text), padded: `${Number(text).toFixed(3)}0` };
+      return { problem: _("This could mean {whole} or {decimal}. Type {whole} or {padded}.", readings) };
+    }
     const [value] = TypedNumber.readings(text);
-    if (value === undefined) return { problem: `Type one number, such as ${form.elements[name].defaultValue}.` };
-    if (value < 0) return { problem: `${NEGATIVE[name]} Type 0 or more.` };
-    if (value > Number.MAX_SAFE_INTEGER) return { problem: "This is too large. Type at most 15 digits." };
+    if (value === undefined) return { problem: _("Type one number, such as {example}.", { example }) };
+    if (value < 0) return { problem: NEGATIVE[name] };
+    if (value > Number.MAX_SAFE_INTEGER) return { problem: _("This is too large. Type at most 15 digits.") };
     return { value: Math.abs(value) };
   }
 
@@ -54,7 +60,7 @@ for (const form of document.querySelectorAll("form.calculator")) {
       { working: `${plain(rate)} × ${exp(`−${plain(rate)} × ${amount(x)}`)}`, log: Math.log(rate) - rate * x },
       {
         working: fraction(exp("−<i>z</i>²/2"), `${plain(sd)} × √(2π)`),
-        where: `with <i>z</i> = ${fraction(`${amount(x)} − ${plain(mean)}`, plain(sd))}`,
+        where: _("with {equation}", { equation: `<i>z</i> = ${fraction(`${amount(x)} − ${plain(mean)}`, plain(sd))}` }),
         log: -(z ** 2) / 2 - Math.log(sd * Math.sqrt(2 * Math.PI)),
       },
     ];
@@ -65,17 +71,17 @@ for (const form of document.querySelectorAll("form.calculator")) {
     const row = (name, value, cells) => ({ name: labelOf(name), value, cells });
     const prior = sizes.map((n) => ({ working: fraction(n, sum(sizes)), log: Math.log(n / sum(sizes)) }));
     const bin = thresholds.filter((threshold) => loan > threshold).length;
-    const [low, high] = [thresholds[bin - 1], thresholds[bin]];
-    const range = [low && `over ${amount(low)}`, high && `up to ${amount(high)}`].filter(Boolean).join(", ");
+    const [low, high] = [thresholds[bin - 1], thresholds[bin]].map((edge) => edge && amount(edge));
+    const range = low && high ? _("over {low}, up to {high}", { low, high }) : low ? _("over {low}", { low }) : _("up to {high}", { high });
+    const inBin = () => _("{loan} is in bin {bin} {range}", { loan: amount(loan), bin: bin + 1, range: `<span class="whole">(${range})</span>` });
     return [
-      { name: "Prior", value: "", cells: prior },
+      { name: _("Prior"), value: "", cells: prior },
       ...Object.entries(levels).map(([name, known]) => {
         const level = known.indexOf(form.elements[name].value);
-        return level < 0 ? row(name, "unknown") : row(name, known[level], counted(name, level, k));
+        return level < 0 ? row(name, _("unknown")) : row(name, known[level], counted(name, level, k));
       }),
-      balance === null ? row("account_balance", "unknown") : row("account_balance", amount(balance), densities(balance)),
-      loan === null ? row("loan_amount", "unknown")
-        : row("loan_amount", `${amount(loan)} is in bin ${bin + 1} <span class="whole">(${range})</span>`, counted("loan_amount", bin, k)),
+      balance === null ? row("account_balance", _("unknown")) : row("account_balance", amount(balance), densities(balance)),
+      loan === null ? row("loan_amount", _("unknown")) : row("loan_amount", inBin(), counted("loan_amount", bin, k)),
     ];
   }
 
@@ -83,16 +89,16 @@ for (const form of document.querySelectorAll("form.calculator")) {
     const cell = ({ working, log, where }) =>
       `<td>${working ? `${working} ` : ""}<span class="whole">${working ? "= " : ""}<b>${fromLog(log)}</b></span>` +
       `${where ? ` <small>${where}</small>` : ""}</td>`;
-    const body = cells?.map(cell).join("") ?? '<td colspan="2">No factor</td>';
+    const body = cells?.map(cell).join("") ?? `<td colspan="2">${_("No factor")}</td>`;
     return `<tr><th scope="row">${name} <small>${value}</small></th>${body}</tr>`;
   }
 
   function decision(logOdds, p) {
-    if (Number.isNaN(logOdds)) return "<b>No prediction.</b> Both scores are 0, so there is no posterior.";
-    if (Math.abs(logOdds) < 1e-12) return "<b>No prediction.</b> The scores are equal, so P(fraud) = 0.5.";
+    if (Number.isNaN(logOdds)) return _("<b>No prediction.</b> Both scores are 0, so there is no posterior.");
+    if (Math.abs(logOdds) < 1e-12) return _("<b>No prediction.</b> The scores are equal, so P(fraud) = 0.5.");
     const rounded = p.toFixed(4);
     const nearEnd = Number.isFinite(logOdds) && { "0.0000": "&lt; 0.0001", "1.0000": "&gt; 0.9999" }[rounded];
-    return `Prediction: <b>${CLASSES[logOdds > 0 ? 0 : 1]}</b>. <span class="whole">P(fraud) ${nearEnd || `= ${rounded}`}</span>`;
+    return `${_("Prediction: <b>{name}</b>.", { name: CLASSES[logOdds > 0 ? 0 : 1] })} <span class="whole">${_("P(fraud)")} ${nearEnd || `= ${rounded}`}</span>`;
   }
 
   function work(numbers) {
@@ -101,16 +107,16 @@ for (const form of document.querySelectorAll("form.calculator")) {
     const best = Math.max(...scores);
     const logOfSum = Math.log(sum(scores.map((score) => Math.exp(score - best))));
     const posterior = scores.map((score) => score - best - logOfSum);
-    rows.push({ name: "Score", value: "the product of the factors", cells: scores.map((log) => ({ log })) });
+    rows.push({ name: _("Score"), value: _("the product of the factors"), cells: scores.map((log) => ({ log })) });
     if (best > -Infinity) {
-      rows.push({ name: "Posterior", value: "the score over the sum of both", cells: posterior.map((log) => ({ log })) });
+      rows.push({ name: _("Posterior"), value: _("the score over the sum of both"), cells: posterior.map((log) => ({ log })) });
     }
     table.tBodies[0].innerHTML = rows.map(tableRow).join("");
 
     const lines = [decision(scores[0] - scores[1], Math.exp(posterior[0]))];
-    if (scores.includes(-Infinity)) lines.push("One count of 0 makes a whole score 0. Any <i>k</i> above 0 prevents this.");
+    if (scores.includes(-Infinity)) lines.push(_("One count of 0 makes a whole score 0. Any <i>k</i> above 0 prevents this."));
     if (numbers.account_balance > largestBalance) {
-      lines.push(`No balance in the table is above ${amount(largestBalance)}, so this factor comes from the tails of the fitted densities.`);
+      lines.push(_("No balance in the table is above {largest}, so this factor comes from the tails of the fitted densities.", { largest: amount(largestBalance) }));
     }
     return lines;
   }

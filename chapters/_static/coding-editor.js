@@ -51,5 +51,10 @@ window.codeEditor = (area, gutter) => {
   area.addEventListener("input", layOut);
   layOut();
 
-  return { replaceAll: (text) => replace(0, area.value.length, text) };
+  function show(text) {
+    if (area.value !== text) area.value = text;
+    layOut();
+  }
+
+  return { show, replaceAll: (text) => replace(0, area.value.length, text) };
 };

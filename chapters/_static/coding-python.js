@@ -3,7 +3,7 @@
 //   await Python.run(exercise, source, listener)   { passed, text }
 //   Python.stop()                                  ends that run at once
 //
-// Meanwhile the listener gets { loaded: share }, { started: true } and { printed: text }.
+// Meanwhile the listener gets { loaded: share }, { started: true } and { printed: text, cut }.
 window.Python = (() => {
   const WORKER = new URL("coding-worker.js", document.currentScript.src);
   const runtime = JSON.parse(document.querySelector("script#runtime").text);
@@ -19,15 +19,21 @@ window.Python = (() => {
 
   function run(exercise, source, listener = () => {}) {
     let started = false;
-    const fail = (reason) =>
+    async function fail(reason) {
+      if (started) return abandon(_("Python crashed ({reason}). Endless recursion or a huge array can do that. Press Run to try again.", { reason }));
+      const failed = worker;
+      failed.terminate();
+      const fault = await loadingFault(WORKER);
+      if (worker !== failed) return; // The reader has pressed Stop.
       abandon(
-        started
-          ? `Python crashed (${reason}). Look for endless recursion or a huge array, and press Run again.`
-          : `Python did not load (${reason}). Check your connection and press Run again, or do this exercise in the chapter’s notebook, from the download menu.`,
+        fault
+          ? `${_("Python did not load.")} ${fault}`
+          : _("Python did not load ({reason}). Press Run again, or do this exercise in the chapter’s notebook, from the download menu.", { reason }),
       );
+    }
     if (!worker) listener({ loaded: 0 });
     worker ??= new Worker(WORKER, { type: "module" });
-    worker.onerror = (error) => fail(error.message ?? "its worker did not start");
+    worker.onerror = (error) => fail(error.message ?? _("its worker did not start"));
     worker.onmessage = ({ data }) => {
       started ||= data.started;
       if ("failure" in data) fail(data.failure);
@@ -38,5 +44,5 @@ window.Python = (() => {
     return new Promise((resolve) => (finish = resolve));
   }
 
-  return { run, stop: () => abandon("Stopped. If your code was running for long, look for an endless loop.") };
+  return { run, stop: () => abandon(_("Stopped. If your code was running for long, look for an endless loop.")) };
 })();

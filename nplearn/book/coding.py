@@ -3,8 +3,9 @@
 from collections.abc import Callable
 from typing import Any
 
-from .coding_cases import EXERCISES, cases
-from .judging import judge
+from .case_runner import judge
+from .coding_cases import cases
+from .coding_exercises import EXERCISES
 
 
 def run_cases(function: Callable[..., Any]) -> None:

@@ -1,322 +1,198 @@
 """The cases of each "Write it yourself" exercise, with answers that the package computes.
 
-An exercise starts with its simplest case, and each later case adds one difficulty. So the first
-case that fails points to the mistake, and its hint can name it.
+An exercise starts with its simplest case, and each later case adds one difficulty. Further cases
+follow, most of them random, for the mistakes that nobody foresaw. A note is a fact about its case,
+and never a guess at what went wrong.
 """
 
 import inspect
-from collections.abc import Callable
-from typing import Any
+import warnings
+from collections.abc import Iterator
 
 import numpy as np
 
-import nplearn as npl
+from .case_runner import Case
+from .coding_exercises import EXERCISES, Numbers
+from .language import N_, translated
 
-from .judging import Case
-
-# Each function below has the name and the arguments of one that the reader writes.
-
-
-def histogram_pdf(x: float, sample: list, b: float, origin: float) -> float:
-    return npl.Histogram(b, origin).fit(sample).pdf(x)
-
-
-def naive_pdf(x: float, sample: list, b: float) -> float:
-    return npl.NaiveEstimator(b).fit(sample).pdf(x)
-
-
-def parzen_pdf(x: float, sample: list, b: float) -> float:
-    return npl.Parzen(b).fit(sample).pdf(x)
-
-
-def joint_pdf(x: list, sample: list, b: float, S: list) -> float:
-    return npl.Parzen(b**2 * np.array(S)).fit(sample).pdf([x])[0]
-
-
-def knn_pdf(x: float, sample: list, k: int) -> float:
-    return npl.KNNDensity(k).fit(sample).pdf(x)
-
-
-def ks_exponential(sample: list) -> float:
-    return npl.ks_test(sample, npl.Exponential().fit(sample).cdf).statistic
-
-
-def posterior(x: list, X: list, y: list, k: float) -> float:
-    model = npl.NaiveBayes({j: npl.Categorical() for j in range(len(x))}, smoothing=k)
-    return model.fit(np.array(X), y).predict_proba(np.array([x]))[0, 1]
-
-
-def log_loss(P: list, y: list) -> float:
-    # With a constant feature, the posteriors are the priors.
-    def log_posterior(priors: list) -> Any:
-        model = npl.NaiveBayes(priors=dict(enumerate(priors)))
-        return model.fit([0] * len(priors), range(len(priors))).predict_log_proba([0])[0]
-
-    return -np.mean([log_posterior(row)[true] for row, true in zip(P, y, strict=True)])
-
-
-def kernel_regression(x: float, sample: list, y: list, b: float) -> float:
-    # Σ K yᵗ / Σ K is the mean of y, times the estimate weighted by y, over the plain estimate.
-    weighted, plain = npl.Parzen(b).fit(sample, weights=y), npl.Parzen(b).fit(sample)
-    return np.mean(y) * np.exp(weighted.logpdf(x) - plain.logpdf(x))
-
-
+RANDOM_CASES = 40
 SEVEN = [2.25, 0.5, 4.75, 1.25, 2.5, 7.5, 2.75]
 WHOLE = [3.0, 1.0, 2.0, 2.0, 4.0, 4.0, 4.0, 7.0]
 PLANE = [[0.0, 0.0], [1.0, 2.0], [2.0, 1.0]]
 IDENTITY = [[1.0, 0.0], [0.0, 1.0]]
-RESPONSES = [4.0, 1.0, 6.0, 2.0, 3.0, 9.0, 5.0]
+RESPONSES = [4.0, 1.0, 6.0, 6.0, 3.0, 9.0, 3.0, 2.0]
 
-# Each case is (what it is about, the arguments, a hint).
-CALLS: dict[Callable[..., float], list[tuple[str, tuple, str]]] = {
-    histogram_pdf: [
+# Each is what the case is about, its arguments, and perhaps a note.
+NAMED: dict[str, list[tuple]] = {
+    "histogram_pdf": [
+        (N_("bins of width 1"), (2.5, SEVEN, 1.0, 0.0)),
+        (N_("bins of width 2"), (3.5, SEVEN, 2.0, 0.0)),
+        (N_("an origin other than 0"), (2.6, SEVEN, 2.0, 0.75)),
         (
-            "bins of width 1",
-            (2.5, SEVEN, 1.0, 0.0),
-            "Count the observations in the bin of x, which is [2, 3). Divide by N.",
-        ),
-        (
-            "bins of width 2",
-            (3.5, SEVEN, 2.0, 0.0),
-            "The bin of x is [2, 4). Divide the count by b as well as by N.",
-        ),
-        (
-            "an origin other than 0",
-            (3.5, SEVEN, 2.0, 1.0),
-            "Subtract the origin before you divide by b. The bin of x is [3, 5).",
-        ),
-        (
-            "observations on both edges",
+            N_("observations on both edges"),
             (2.5, WHOLE, 2.0, 0.0),
-            "The bin [2, 4) holds its left edge, but not its right edge.",
+            N_("The bin [2, 4) holds its left edge, but not its right edge."),
         ),
         (
-            "x on an edge",
+            N_("x on an edge"),
             (4.0, [3.0, 4.5, 5.0, 9.0], 2.0, 0.0),
-            "An edge belongs to the bin on its right, so the bin of x is [4, 6).",
+            N_("An edge belongs to the bin on its right."),
         ),
         (
-            "x below the origin",
+            N_("x below the origin"),
             (-0.5, [-1.5, -0.25, 0.5, 1.0, 1.5], 2.0, 0.0),
-            "The bin of x is [-2, 0). int() rounds towards 0, but np.floor rounds down.",
+            N_("Below 0, int() rounds up and np.floor rounds down."),
         ),
-        ("an empty bin", (20.0, SEVEN, 2.0, 0.0), "An empty bin has height 0."),
+        (N_("an empty bin"), (20.0, SEVEN, 2.0, 0.0)),
     ],
-    naive_pdf: [
+    "naive_pdf": [
+        (N_("a window of width 1"), (2.1, SEVEN, 1.0)),
+        (N_("a window of width 3"), (2.1, SEVEN, 3.0)),
         (
-            "a window of width 1",
-            (2.1, SEVEN, 1.0),
-            "The window is (1.6, 2.6]: it reaches b/2 to each side of x. Divide its count by N.",
-        ),
-        ("a window of width 3", (2.1, SEVEN, 3.0), "Divide the count by b as well as by N."),
-        (
-            "observations on the right edge",
+            N_("observations on the right edge"),
             (3.25, WHOLE, 1.5),
-            "The window (2.5, 4] holds its right edge.",
+            N_("The window (2.5, 4] holds its right edge."),
         ),
         (
-            "observations on the left edge",
+            N_("observations on the left edge"),
             (2.75, WHOLE, 1.5),
-            "The window (2, 3.5] does not hold its left edge.",
+            N_("The window (2, 3.5] does not hold its left edge."),
         ),
-        ("an empty window", (20.0, SEVEN, 2.0), "With no observation in it, the estimate is 0."),
+        (N_("an empty window"), (20.0, SEVEN, 2.0)),
     ],
-    parzen_pdf: [
+    "parzen_pdf": [
+        (N_("one observation, at x itself"), (0.0, [0.0], 1.0)),
+        (N_("one observation, away from x"), (3.0, [0.0], 1.0)),
+        (N_("seven observations"), (2.0, SEVEN, 1.0)),
+        (N_("a bandwidth other than 1"), (2.0, SEVEN, 0.5)),
         (
-            "one observation, at x itself",
-            (0.0, [0.0], 1.0),
-            "This is K(0). The Gaussian kernel has the factor 1 / sqrt(2 pi).",
-        ),
-        (
-            "one observation, away from x",
-            (3.0, [0.0], 1.0),
-            "This is K(3). The exponent is -u**2 / 2.",
-        ),
-        ("seven observations", (2.0, SEVEN, 1.0), "Add the kernels, and divide by N."),
-        (
-            "a bandwidth other than 1",
-            (2.0, SEVEN, 0.5),
-            "b appears twice: in u = (x - observation) / b, and in the divisor N b.",
-        ),
-        (
-            "repeated values, far from x",
+            N_("repeated values, far from x"),
             (15.0, WHOLE, 2.0),
-            "Every observation counts, even if it is far away or repeats another.",
+            N_("Every observation counts, even if it is far away or repeats another."),
         ),
     ],
-    joint_pdf: [
+    "joint_pdf": [
+        (N_("one observation, at x itself"), ([0.0, 0.0], [[0.0, 0.0]], 1.0, IDENTITY)),
+        (N_("three observations, with a spherical kernel"), ([1.0, 0.5], PLANE, 1.0, IDENTITY)),
+        (N_("a bandwidth other than 1"), ([1.0, 0.5], PLANE, 0.5, IDENTITY)),
+        (N_("columns with different variances"), ([1.0, 0.5], PLANE, 0.5, [[4.0, 0], [0, 9.0]])),
         (
-            "one observation, at x itself",
-            ([0.0, 0.0], [[0.0, 0.0]], 1.0, IDENTITY),
-            "This is the kernel's peak, 1 / (2 pi)**(d/2), with d = 2.",
+            N_("correlated columns"),
+            ([0.5, 1.25], PLANE, 0.5, [[2.0, 1.5], [1.5, 3.0]]),
+            N_("All of S counts here, and so does the sign of each difference."),
         ),
         (
-            "three observations, with a spherical kernel",
-            ([1.0, 0.5], PLANE, 1.0, IDENTITY),
-            "Each row of the sample gives one squared distance and one kernel. N counts the rows.",
-        ),
-        (
-            "a bandwidth other than 1",
-            ([1.0, 0.5], PLANE, 0.5, IDENTITY),
-            "The exponent has b**2, and the divisor has b**d.",
-        ),
-        (
-            "columns with different variances",
-            ([1.0, 0.5], PLANE, 0.5, [[4.0, 0.0], [0.0, 9.0]]),
-            "The distance uses the inverse of S. The divisor has the square root of det S.",
-        ),
-        (
-            "correlated columns",
-            ([1.0, 0.5], PLANE, 0.5, [[2.0, 1.5], [1.5, 3.0]]),
-            "Use all of S, not only its diagonal: see np.linalg.inv and np.linalg.det.",
-        ),
-        (
-            "three dimensions",
+            N_("three dimensions"),
             ([1.0, 0.5, 0.0], [[0.0, 0.0, 1.0], [1.0, 2.0, 0.0]], 2.0, np.eye(3).tolist()),
-            "Take d from the sample's shape. It is in the powers of both b and 2 pi.",
         ),
     ],
-    knn_pdf: [
+    "knn_pdf": [
+        (N_("equally distant neighbours"), (0.0, [-2.0, -2.0, 2.0, 2.0], 4)),
+        (N_("the second neighbour"), (0.0, [1.0, 2.0, 4.0, 8.0], 2)),
+        (N_("neighbours on both sides, in no order"), (3.0, SEVEN, 3)),
         (
-            "equally distant neighbours",
-            (0.0, [-2.0, -2.0, 2.0, 2.0], 4),
-            "Every distance is 2. The interval reaches that far to each side, so its length is 4.",
-        ),
-        (
-            "the second neighbour",
-            (0.0, [1.0, 2.0, 4.0, 8.0], 2),
-            "The second smallest distance is 2, and Python gives it the index k - 1. Divide by N.",
-        ),
-        (
-            "neighbours on both sides, in no order",
-            (3.0, SEVEN, 3),
-            "Take the absolute values of the differences, and then sort them.",
-        ),
-        (
-            "x on an observation",
+            N_("x on an observation"),
             (2.5, SEVEN, 4),
-            "The observation at x is the nearest neighbour, at distance 0. It counts.",
+            N_("The observation at x is the nearest neighbour, at distance 0."),
         ),
         (
-            "tied distances",
+            N_("tied distances"),
             (3.25, WHOLE, 5),
-            "Keep repeated distances. The numerator is k, even if the interval holds more.",
+            N_(
+                "Repeated distances all count. The numerator is k, even if the interval holds more."
+            ),
         ),
     ],
-    ks_exponential: [
+    "ks_exponential": [
+        (N_("a largest gap at the top of a step"), ([0.1, 0.2, 0.3, 3.4],)),
+        (N_("a mean other than 1"), ([1.0, 2.0, 3.0, 14.0],)),
+        (N_("a largest gap at the foot of a step"), ([4.0, 5.0, 6.0, 9.0],)),
+        (N_("a sample in no order"), (SEVEN,)),
         (
-            "a largest gap at the top of a step",
-            ([0.1, 0.2, 0.3, 3.4],),
-            "The rate is 1. At the i-th smallest value, counted from 1, the step's top is i / N.",
-        ),
-        (
-            "a mean other than 1",
-            ([1.0, 2.0, 3.0, 14.0],),
-            "The rate is 1 / mean, so F(x) = 1 - exp(-x / mean).",
-        ),
-        (
-            "a largest gap at the foot of a step",
-            ([4.0, 5.0, 6.0, 9.0],),
-            "Compare F with the foot of each step, (i - 1) / N, as well as with its top.",
-        ),
-        ("a sample in no order", (SEVEN,), "Sort the sample first."),
-        (
-            "repeated values",
+            N_("repeated values"),
             ([1.0, 12.0, 1.0, 1.0, 5.0],),
-            "Keep every observation. Three equal values make a step of 3 / N.",
+            N_("Three equal values make a step of 3 / N."),
         ),
     ],
-    posterior: [
+    "posterior": [
         (
-            "one feature, equal priors and no smoothing",
+            N_("one feature, equal priors and no smoothing"),
             ([1], [[1], [0], [0], [1], [1], [1]], [0, 0, 0, 1, 1, 1], 0),
-            "The factors are 1/3 and 3/3. Divide the score of class 1 by the sum of both scores.",
         ),
+        (N_("unequal priors"), ([1], [[1], [0], [0], [1], [1]], [0, 0, 0, 1, 1], 0)),
         (
-            "unequal priors",
-            ([1], [[1], [0], [0], [1], [1]], [0, 0, 0, 1, 1], 0),
-            "Each score starts with the prior: 3/5 for class 0, and 2/5 for class 1.",
-        ),
-        (
-            "two features",
+            N_("two features"),
             ([1, 0], [[1, 0], [0, 0], [0, 1], [1, 1], [1, 0]], [0, 0, 0, 1, 1], 0),
-            "Count in each column separately, and multiply the factors.",
         ),
+        (N_("smoothing"), ([1], [[1], [0], [0], [1], [0]], [0, 0, 0, 1, 1], 1)),
         (
-            "smoothing",
-            ([1], [[1], [0], [0], [1], [0]], [0, 0, 0, 1, 1], 1),
-            "A factor is (n + k) / (N_C + k L), here with L = 2. The priors are not smoothed.",
-        ),
-        (
-            "a level that one class never shows",
+            N_("a level that one class never shows"),
             ([2], [[0], [1], [2], [2], [0], [0]], [0, 0, 0, 0, 1, 1], 1),
-            "L counts the levels in the whole column, not in one class. Here L = 3.",
+            N_("L counts the levels in the whole column."),
         ),
         (
-            "columns with different levels, and k = 0.5",
+            N_("columns with different levels, and k = 0.5"),
             ([1, 5], [[1, 5], [0, 2], [0, 9], [1, 5], [1, 2]], [1, 0, 1, 0, 0], 0.5),
-            "Each column has its own L, its number of distinct values. The divisor adds k times L.",
+            N_("Each column has its own L, its number of distinct values."),
         ),
     ],
-    log_loss: [
+    "log_loss": [
+        (N_("one row"), ([[0.25, 0.75]], [1])),
+        (N_("two rows"), ([[0.25, 0.75], [0.1, 0.9]], [1, 1])),
+        (N_("both classes"), ([[0.25, 0.75], [0.8, 0.2], [0.4, 0.6]], [1, 0, 1])),
+        (N_("a confident mistake"), ([[0.999, 0.001], [0.3, 0.7]], [1, 1])),
         (
-            "one row",
-            ([[0.25, 0.75]], [1]),
-            "This is -ln 0.75. Use the natural logarithm, np.log, and change the sign.",
-        ),
-        ("two rows", ([[0.25, 0.75], [0.1, 0.9]], [1, 1]), "Take the mean over the rows."),
-        (
-            "both classes",
-            ([[0.25, 0.75], [0.8, 0.2], [0.4, 0.6]], [1, 0, 1]),
-            "In row t, use the column y[t].",
-        ),
-        (
-            "a confident mistake",
-            ([[0.999, 0.001], [0.3, 0.7]], [1, 1]),
-            "Use the probability of the true class, even if another class has a larger one.",
-        ),
-        (
-            "three classes, and a probability of 0",
+            N_("three classes, and a probability of 0"),
             ([[0.2, 0.3, 0.5], [0.6, 0.4, 0.0]], [2, 0]),
-            "Select the true class's entry first, and then take the logarithm: 0 * log(0) is nan.",
+            N_("In NumPy, 0 * log(0) is nan."),
         ),
     ],
-    kernel_regression: [
+    "kernel_regression": [
+        (N_("x midway between two observations"), (1.0, [0.0, 2.0], [1.0, 5.0], 1.0)),
+        (N_("x nearer to one of them"), (0.5, [0.0, 2.0], [1.0, 5.0], 1.0)),
+        (N_("a bandwidth other than 1"), (2.5, WHOLE, RESPONSES, 0.5)),
         (
-            "x midway between two observations",
-            (1.0, [0.0, 2.0], [1.0, 5.0], 1.0),
-            "The two weights are equal. Divide the weighted sum by the sum of the weights.",
-        ),
-        (
-            "x nearer to one of them",
-            (0.5, [0.0, 2.0], [1.0, 5.0], 1.0),
-            "An observation's weight is exp(-u**2 / 2), where u = (x - observation) / b.",
-        ),
-        (
-            "a bandwidth other than 1",
-            (2.0, SEVEN, RESPONSES, 0.5),
-            "Divide the differences by b before you square them. No other b is needed.",
-        ),
-        (
-            "x far from every observation",
-            (60.0, SEVEN, RESPONSES, 0.5),
-            "Every weight rounds to 0. Subtract the largest exponent from all of them before "
-            "np.exp: the common factor cancels.",
+            N_("x far from every observation"),
+            (50.01, [0.0, 100.0, 101.0], [1.0, 5.0, 9.0], 1.0),
+            N_(
+                "np.exp rounds each of these weights to 0. Subtracting the largest exponent from "
+                "all of them prevents that, and the common factor cancels."
+            ),
         ),
     ],
 }
-EXERCISES = {answer.__name__: answer for answer in CALLS}
+# What a random case would seldom meet: values very near an edge, a tie, and one far observation.
+HAIR = 2**-16
+NEAR_EDGES = [2 - HAIR, 2 + HAIR, 2 + HAIR, 4 - HAIR, 4 - HAIR, 4 - HAIR, 4 - HAIR, 4 + HAIR]
+RARE: dict[str, list[tuple]] = {
+    "histogram_pdf": [(4 - HAIR, NEAR_EDGES, 2.0, 0.0)],
+    "naive_pdf": [(3.0, NEAR_EDGES, 2.0)],
+    "posterior": [([1], [[1], [0], [1], [0]], [0, 0, 1, 1], 1)],
+    "kernel_regression": [(0.5, [0.0, 2.0, 100.0], [1.0, 5.0, 9.0], 1.0)],
+}
+
+
+def random_arguments(name: str, seed: int, count: int) -> Iterator[tuple]:
+    rng = np.random.default_rng(seed)
+    for _call in range(count):
+        yield tuple(np.asarray(value).tolist() for value in EXERCISES[name].draw(rng, Numbers(rng)))
 
 
 def cases(name: str) -> list[Case]:
     """Return the cases for the reader's function of that name."""
-    answer = EXERCISES[name]
-    return [
-        Case(
-            about=about,
-            arguments=dict(inspect.signature(answer).bind(*given).arguments),
-            expected=float(answer(*given)),
-            hint=hint,
+    exercise = EXERCISES[name]
+
+    def case(about: str, given: tuple, note: str = "") -> Case:
+        steps = exercise.steps(*map(np.asarray, given))
+        return Case(
+            about=about and translated(about),
+            arguments=dict(inspect.signature(exercise.answer).bind(*given).arguments),
+            expected=float(exercise.answer(*given)),
+            steps={symbol: np.asarray(value).tolist() for symbol, value in steps.items()},
+            note=note and translated(note),
         )
-        for about, given, hint in CALLS[answer]
-    ]
+
+    further = [*RARE.get(name, []), *random_arguments(name, 0, RANDOM_CASES)]
+    # The package's advice on such tiny samples is not about the reader's code.
+    with warnings.catch_warnings(action="ignore", category=UserWarning):
+        return [case(*call) for call in NAMED[name]] + [case("", given) for given in further]
