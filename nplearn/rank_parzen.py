@@ -12,9 +12,9 @@ from .likelihoods import Counted
 # The bandwidth is BANDWIDTH s N^(−1/5). On 60 real tables, 1.06 to 1.5 had the same log loss
 # within 1%. The smaller did better on normal classes, and the larger on correlated columns.
 BANDWIDTH = 1.25
-# A cell speaks for itself once it expects this many rows of a class. On the same tables, 10 had 2%
-# less log loss and 100 had 2% more, but 10 had 9% more on 20 normal columns.
-FULL = 30
+# A tied value speaks for itself once it expects this many rows of a class. On the same tables, 10
+# had 2% less log loss than 30. On tables of correlated columns it had 1% more.
+FULL = 15
 # The width of a cell in z: a third of the bandwidth for a class of 4,000 rows. About 100 cells
 # then cover a million rows.
 CELL = 0.08
@@ -29,10 +29,12 @@ def rank_factor(z: float, zt: Array, in_class: Array, b: float, k: float = 1) ->
     `zt` holds every row's score, and `in_class` marks the rows of C.
     """
     P, K = np.mean(in_class), np.exp(-(((z - zt) / b) ** 2) / 2)
-    near = (np.sum(K[in_class]) + k / 2) / (P * np.sum(K) + k / 2)
-    # Where many rows have the very same score, they outweigh their neighbours.
-    same = zt == z
-    return (np.sum(same[in_class]) + FULL * near) / (P * np.sum(same) + FULL)
+    return (np.sum(K[in_class]) + k / 2) / (P * np.sum(K) + k / 2)
+
+
+def with_ties(factor: Array, n: Array, expected: Array) -> Array:
+    """Let a class's n rows at the very same value outweigh the neighbours, if they are many."""
+    return (n + FULL * factor) / (expected + FULL)
 
 
 def rank_score(x: Array, u: Array) -> Array:
@@ -46,7 +48,7 @@ def rank_score(x: Array, u: Array) -> Array:
 
 
 class RankParzen(Counted):
-    """`rank_factor`, with z rounded to cells, so that the rows need only be counted."""
+    """`rank_factor` and `with_ties`, with z rounded to cells, so that the rows need only be counted."""
 
     def __init__(self, x: Array, classes: Classes, k: float) -> None:
         # 1. Score the values of all classes together, and cut between the cells.
@@ -58,9 +60,10 @@ class RankParzen(Counted):
         cells = np.arange(np.rint(z[0] / CELL), np.rint(z[-1] / CELL) + 1) * CELL
         self.cuts = np.interp(cells[1:] - CELL / 2, z, self.values[knots])
         self.shown = self.values[np.searchsorted(u[:-1], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])]
-        # 2. Count each class in each cell.
+        # 2. Count each class, and the distinct values, in each cell.
         edges = np.concatenate([[-np.inf], self.cuts, [np.inf]])
         n = np.diff([np.searchsorted(np.sort(xc), edges, "right") for xc in classes.split(x)])
+        self.distinct = np.diff(np.searchsorted(self.values, edges, "right")).clip(1)
         # 3. Give each class a bandwidth. One imagined row lends it the whole column's variance.
         N = n.sum(axis=1) + 1
         variance = (_squares(n, cells) + _squares(n.sum(axis=0), cells) / n.sum()) / N
@@ -74,10 +77,11 @@ class RankParzen(Counted):
 
     def factors(self, i: Array, without: Array) -> Array:
         gone = without.sum(axis=0)
-        P, n = (self.N[:, None] - without) / (self.N.sum() - gone), self.n[:, i] - without
+        P = (self.N[:, None] - without) / (self.N.sum() - gone)
         k = max(self.k, np.finfo(float).tiny)  # So that 0 / 0 is 1.
-        near = (self.own[:, i] - without + k / 2) / (P * (self.all[:, i] - gone) + k / 2)
-        return (n + FULL * near) / (P * n.sum(axis=0) + FULL)
+        factor = (self.own[:, i] - without + k / 2) / (P * (self.all[:, i] - gone) + k / 2)
+        tied = (self.n[:, i] - without) / self.distinct[i]  # The rows on one value, on average.
+        return with_ties(factor, tied, expected=P * tied.sum(axis=0))
 
     def evidence(self, cell: Cells) -> tuple[pd.Interval, Array]:
         """Return the values within the narrowest bandwidth, or else the nearest, and their rows."""

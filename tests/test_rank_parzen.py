@@ -7,7 +7,7 @@ from scipy import stats
 from sklearn.datasets import load_iris
 
 import nplearn as npl
-from nplearn.rank_parzen import BANDWIDTH, CELL, rank_factor, rank_score
+from nplearn.rank_parzen import BANDWIDTH, CELL, rank_factor, rank_score, with_ties
 
 from .test_likelihoods import factors, fit, quantiles
 
@@ -31,10 +31,11 @@ def plain_bandwidth(z, in_class):
 @pytest.mark.parametrize("x", [IRIS[:120, 1], IRIS[:120, 2], np.maximum(IRIS[:120, 3], 1)])
 def test_the_class_gives_the_plain_formula(x, k):
     y, z = SPECIES[:120], plain_scores(x)
-    plain = [
-        [rank_factor(q, z, y == c, plain_bandwidth(z, y == c), k) for c in range(3)] for q in z
-    ]
-    assert_allclose(factors(npl.NaiveBayes(smoothing=k).fit(x, y), x), plain)
+    found = factors(npl.NaiveBayes(smoothing=k).fit(x, y), x)
+    for (t, c), value in np.ndenumerate(found):
+        factor = rank_factor(z[t], z, y == c, plain_bandwidth(z, y == c), k)
+        tied = (z == z[t]) / len(set(x[z == z[t]]))
+        assert_allclose(value, with_ties(factor, tied @ (y == c), tied.sum() * np.mean(y == c)))
 
 
 def test_moving_one_value_a_little_makes_no_jump():
