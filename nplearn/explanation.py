@@ -104,11 +104,12 @@ class Explanation:
 
     def _worked_table(self) -> pd.DataFrame:
         numbers = np.vstack([self.factors, self.scores, self.posterior])
-        labels = [*self._labels(), "score", "posterior"]
-        table = pd.DataFrame(numbers, labels, self.factors.columns).map("{:.4g}".format)
+        notes = np.full(numbers.shape, "", dtype=object)
         for row, name in enumerate(self.values, 1):
             if name in self.evidence:
-                table.iloc[row] += _rows_behind(*self.evidence[name][1:])
+                notes[row] = _rows_behind(*self.evidence[name][1:])
+        labels = [*self._labels(), "score", "posterior"]
+        table = pd.DataFrame(numbers, labels, self.factors.columns).map("{:.4g}".format) + notes
         if self.weights is None:
             return table
         weights = ["", *map("{:.2f}".format, self.weights), "", ""]

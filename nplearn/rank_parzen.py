@@ -18,6 +18,9 @@ FULL = 15
 # The width of a cell in z: a third of the bandwidth for a class of 4,000 rows. About 100 cells
 # then cover a million rows.
 CELL = 0.08
+# Past this many standard deviations only the rank counts. At 1e6, a huge code in 4% of the rows
+# widened the kernels enough to move posteriors by 0.1. Now it moves them by under 0.05.
+FARTHEST = 100
 # z is computed at the values on both sides of these ranks, four to a cell, and is linear between.
 # The outermost, 1e-9, is beyond the smallest rank in any table that fits in memory.
 KNOTS = scipy.special.ndtr(np.arange(-299.5, 300) * CELL / 4)
@@ -44,7 +47,8 @@ def rank_score(x: Array, u: Array) -> Array:
     """
     low, median, high = np.interp([0.25, 0.5, 0.75], u, x)
     sd = (high - low) / 1.349  # Of a normal density with these quartiles.
-    return (scipy.special.ndtri(u) + np.arcsinh((x - median) / sd)) / 2
+    v = np.clip(x - median, -FARTHEST * sd, FARTHEST * sd) / sd
+    return (scipy.special.ndtri(u) + np.arcsinh(v)) / 2
 
 
 class RankParzen(Counted):

@@ -495,6 +495,10 @@ def test_the_votes_are_between_the_two_most_probable_classes():
         assert model.explain(penguins.iloc[i]).votes.sum() == pytest.approx(A - B)
 
 
+def test_a_single_class_is_explained():
+    assert "1 (2 of 2)" in repr(NaiveBayes().fit(["a", "a"], [0, 0]).explain(["a"]))
+
+
 def test_users_text_stays_text():
     text = r"<b>$\bad{$</b>"
     explanation = NaiveBayes().fit({text: [text, "x"]}, [text, "y"]).explain({text: text})

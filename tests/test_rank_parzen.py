@@ -91,12 +91,13 @@ def test_rare_classes_far_from_the_rest_are_found(shape):
     assert model.predict([0.5, 8.5, 60.5]).tolist() == [0, 1, 2]
 
 
+@pytest.mark.parametrize("code", [-999, -1.79e308])
 @pytest.mark.parametrize("rows", [1, 3, 40])
-def test_a_code_for_unknown_barely_moves_the_other_rows(rows):
+def test_a_code_for_unknown_barely_moves_the_other_rows(rows, code):
     first, second, q = 40 + 9 * quantiles(500), 50 + 9 * quantiles(500), np.arange(25, 66)
-    coded = fit(np.r_[first, [-999] * rows], second)
+    coded = fit(np.r_[first, [code] * rows], second)
     assert_allclose(coded.predict_proba(q), fit(first, second).predict_proba(q), atol=0.05)
-    assert coded.predict([-999]) == 0
+    assert coded.predict([code]) == 0
 
 
 @pytest.mark.parametrize("codes", [0, 3])
