@@ -86,6 +86,7 @@ def read_classes(y: Any, rows: int) -> Classes:
     floats = values.dtype.kind == "f"
     if codes.min() < 0 or (floats and np.isinf(values).any()):
         raise ValueError("y has missing (NaN) or infinite classes. Drop those rows first.")
+    # Over ten fractional classes, with under two rows each on average, are a measurement.
     if floats and len(values) > max(10, rows / 2) and (values % 1).any():
         raise ValueError(
             f"y looks continuous, with {len(values)} values in {rows} rows. "

@@ -9,7 +9,7 @@ from .._work import softmax
 # Fitting d weights to N rows costs about d / 2N in log loss. With this many rows of every class for
 # each weight, that is 0.001 at most, so further rows would only take time.
 ROWS_PER_WEIGHT = 250
-FEWEST_WEIGHTS = 20  # Fewer get as many rows, 5,000 of each class, which take under 0.1 s.
+FEWEST_WEIGHTS = 20  # Fewer get as many rows, 5,000 of each class, since those take little time.
 MOST_FACTORS = 2**27  # A gigabyte. With very many columns and classes, fewer rows are held out.
 LEAST_LOG = np.log(np.finfo(float).tiny)  # Stands for ln 0, of which no multiple is finite.
 # The penalty grows beyond this many columns, since more of them will look useful by chance. On 200
