@@ -119,7 +119,7 @@ def _test_family(x: Array, family: Family, rng: np.random.Generator) -> KSResult
     fit, column, N = family.unfitted().fit(rest), Column.of(rest), len(rest)
     if (m := fit.parameter_count) >= N:
         raise ValueError(
-            f"{N} values cannot test a fit with {m} parameters. "
+            f"{N} values, heaps aside, cannot test a fit with {m} parameters. "
             f"Pass at least {m + 1}, or choose a simpler family."
         )
     D = gap = float(ks_statistic(fit.cdf(rest)))

@@ -46,8 +46,8 @@ class SciPyFamily(Family):
     repeats around a circle. A density that SciPy finds by integration, such as `levy_stable`, can
     take many minutes.
 
-    A value on a fixed end, where the density is 0 or infinite, counts as rounded to that end. It is
-    fitted as a quarter of a rounding step inside.
+    A value on a fixed end, where the density is 0 or infinite, counts as rounded to that end. The
+    fit takes it as a quarter of a rounding step inside, and so does `pdf` afterwards.
 
     Examples
     --------
@@ -67,17 +67,18 @@ class SciPyFamily(Family):
 
     @np.errstate(all="ignore")
     def _fit(self, x: Array) -> None:
-        law, fixed, (low, high) = self.distribution, self._checked_fixed(), self._support
+        law, fixed = self.distribution, self._checked_fixed()
         require_spread(x, NEEDS_SPREAD)
         x = np.sort(x)
         # The density is often 0 or infinite on a fixed end. A value that was rounded to the end
         # stands for the half step inside, so it goes to the middle of that.
-        column, inwards = Column.of(x), np.select([x == low, x == high], [1, -1])
-        fitted = fit_scipy(law, fixed, x + inwards * column.resolution / 4)
-        if fitted is not None and inwards.any():
+        column, on_end = Column.of(x), x[[0, -1]] == self._support
+        self._inset = column.resolution / 4 if on_end.any() else 0.0
+        fitted = fit_scipy(law, fixed, self._inside(x))
+        if fitted is not None and self._inset:
             if np.isfinite(law.logpdf(x[[0, -1]], *fitted)).all():  # There was no need to move.
-                fitted = fit_scipy(law, fixed, x)
-            elif _stands_apart(column)[inwards[[0, -1]] != 0].any():
+                fitted, self._inset = fit_scipy(law, fixed, x), 0.0
+            elif _stands_apart(column)[on_end].any():
                 fitted = None
         if fitted is None:
             raise ValueError(
@@ -115,8 +116,12 @@ class SciPyFamily(Family):
             ends = np.where(np.sign(ends) == np.sign(widest), widest, 0)
         return tuple(fixed["loc"] + fixed.get("scale", 1) * ends if "loc" in fixed else widest)
 
+    def _inside(self, q: Array) -> Array:
+        low, high = self._support
+        return q + self._inset * np.select([q == low, q == high], [1, -1]) if self._inset else q
+
     def _logpdf(self, q: Array) -> Array:
-        return self.distribution.logpdf(q, *self._arguments())
+        return self.distribution.logpdf(self._inside(q), *self._arguments())
 
     def _cdf(self, q: Array) -> Array:
         return self.distribution.cdf(q, *self._arguments())

@@ -269,6 +269,7 @@ def test_values_may_be_rounded_to_a_fixed_end():
     fit = SciPyFamily(stats.beta, {"loc": 0, "scale": 1}).fit(shares)
     assert shares.max() == 1
     assert_allclose([fit.a_, fit.b_], [5, 1.5], 0.01)
+    assert fit.pdf(1) == pytest.approx(stats.beta.pdf(0.9975, fit.a_, fit.b_))
     days = quantiles(2000, stats.weibull_min(1.5, 0, 20)).round()
     assert days.min() == 0
     assert SciPyFamily(stats.weibull_min, FROM_ZERO).fit(days).c_ == pytest.approx(1.5, 0.01)
