@@ -11,39 +11,48 @@ Find $\hat p(x)$ with $d_{3}(x) = 2.5$.
 '2 marks'
 """
 
-import gettext
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from pathlib import Path
 from string import Template
 
-LOCALE = Path(__file__).with_name("locale")  # Holds LANGUAGE/LC_MESSAGES/nplearn.mo.
-ENGLISH = gettext.NullTranslations()
-_catalogue = ContextVar("catalogue", default=ENGLISH)
+from .catalogue import translations
+
+LOCALE = Path(__file__).with_name("locale")  # Holds a folder of .po files for each language.
+LANGUAGES = {"en": "English", "ko": "한국어"}
+ENGLISH: tuple[str, dict[str, str]] = ("en", {})
+_in_force = ContextVar("language", default=ENGLISH)
 
 
 class Message(Template):
     delimiter = "@"
 
 
+def set_language(code: str, *more: Path) -> None:
+    """Translate from now on, with the package's catalogues and any `more`."""
+    _in_force.set((code, translations(*more, *sorted((LOCALE / code).glob("*.po")))))
+
+
 @contextmanager
 def language(code: str) -> Iterator[None]:
     """Translate the messages that are made inside a `with` block."""
-    token = _catalogue.set(gettext.translation("nplearn", LOCALE, [code], fallback=True))
+    before = _in_force.get()
+    if code != current_language():
+        set_language(code)
     try:
         yield
     finally:
-        _catalogue.reset(token)
+        _in_force.set(before)
 
 
 def current_language() -> str:
-    return _catalogue.get().info().get("language", "en")
+    return _in_force.get()[0]
 
 
 def translated(text: str) -> str:
     """Translate a text that has no places, such as one from a data file."""
-    return _catalogue.get().gettext(text)
+    return _in_force.get()[1].get(text, text)
 
 
 def _(message: str, /, **places: object) -> str:
@@ -52,8 +61,7 @@ def _(message: str, /, **places: object) -> str:
 
 def ngettext(singular: str, plural: str, count: int, /, **places: object) -> str:
     """Translate a message whose form depends on `count`, which fills the place ``@count``."""
-    message = _catalogue.get().ngettext(singular, plural, count)
-    return Message(message).substitute(places, count=count)
+    return _(singular if count == 1 else plural, **places, count=count)
 
 
 def N_(message: str) -> str:
