@@ -1,7 +1,7 @@
 """Messages follow the language that is in force when they are made."""
 
 import pytest
-from babel.messages import Catalog, mofile
+from babel.messages import Catalog, pofile
 
 from nplearn.book import language as module
 from nplearn.book.language import _, language, ngettext
@@ -12,16 +12,18 @@ FIND = r"Find $\dfrac{@top}{N b}$ at @x, to 1%."
 def test_a_catalogue_applies_inside_its_block_and_may_reorder_the_places(tmp_path, monkeypatch):
     catalogue = Catalog("ko")
     catalogue.add(FIND, r"@x에서 $\dfrac{@top}{N b}$의 값을 1%까지 구하라.")
-    catalogue.add(("@count mark", "@count marks"), ("@count점",))
-    (folder := tmp_path / "ko" / "LC_MESSAGES").mkdir(parents=True)
-    with (folder / "nplearn.mo").open("wb") as file:
-        mofile.write_mo(file, catalogue)
+    catalogue.add("@count marks", "@count점")
+    catalogue.add("Changed", "바뀜", flags=["fuzzy"])
+    (tmp_path / "ko").mkdir()
+    with (tmp_path / "ko" / "problems.po").open("wb") as file:
+        pofile.write_po(file, catalogue, width=20)
     monkeypatch.setattr(module, "LOCALE", tmp_path)
 
     with language("ko"):
         assert _(FIND, top=3, x=5) == r"5에서 $\dfrac{3}{N b}$의 값을 1%까지 구하라."
         assert ngettext("@count mark", "@count marks", 2) == "2점"
         assert _("Not translated: @text", text="@x") == "Not translated: @x"
+        assert _("Changed") == "Changed"
         with language("en"):
             assert ngettext("@count mark", "@count marks", 1) == "1 mark"
     assert _(FIND, top=3, x=5) == r"Find $\dfrac{3}{N b}$ at 5, to 1%."

@@ -12,6 +12,7 @@ from textwrap import shorten
 
 from faithful import all_catalogues, report
 from messages import SECTION, catalogues
+
 from nplearn.book.catalogue import Entry, read_entries
 
 HEADER = """msgid ""
@@ -32,7 +33,9 @@ def write(path: Path, entries: Iterable[Entry], notes: dict[str, str]) -> None:
         lines = [f"#. {notes[english]}"] if notes.get(english) else []
         lines += ["#, fuzzy"] if fuzzy else []
         lines += [f"#| msgid {quoted(previous)}"] if fuzzy and previous else []
-        blocks += ["\n".join([*lines, f"msgid {quoted(english)}", f"msgstr {quoted(translation)}\n"])]
+        blocks += [
+            "\n".join([*lines, f"msgid {quoted(english)}", f"msgstr {quoted(translation)}\n"])
+        ]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text("\n".join(blocks), encoding="utf-8", newline="\n")
 

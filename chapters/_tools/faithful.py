@@ -11,8 +11,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from messages import FOLDER, GLOSSARY, PROBLEMS, QUESTIONS
-from nplearn.book.catalogue import read_entries, with_closed_emphasis
 from passages import HANGUL, MARKDOWN
+
+from nplearn.book.catalogue import read_entries, with_closed_emphasis
 
 NUMBER = re.compile(r"(?:(?<![\w)%])[−-])?\d+(?:,\d{3})*(?:\.\d+)*%?")
 PLACE = re.compile(r"@\{?([A-Za-z_]\w*)", re.A)
@@ -91,7 +92,9 @@ def faults(english: str, korean: str, catalogue: Path) -> Iterator[str]:
         yield f"A {sign} would be printed. Close each pair, with no space just inside it."
     if len(source["bold"]) != len(target["bold"]):
         yield f"The English has {len(source['bold'])} bold parts, and this {len(target['bold'])}."
-    if source["block"] != target["block"] or (not blocks and "\n" in korean and "\n" not in english):
+    if source["block"] != target["block"] or (
+        not blocks and "\n" in korean and "\n" not in english
+    ):
         yield "The paragraphs, lists or tables differ. A line that starts with '1. ' is a list."
     if korean.count("@") - len(PLACE.findall(korean)) > english.count("@@") * 2:
         yield "An @ must start the name of a place."
@@ -109,7 +112,9 @@ def faults(english: str, korean: str, catalogue: Path) -> Iterator[str]:
 
 def entry_shape(text: str) -> bool | None:
     """Tell whether a glossary's entry has other names, or None if the text is no entry."""
-    entry = re.fullmatch(r"[^\[]+\(\[.*\]\([^()]*\)\)\.?( [^:]+: .+)?", re.sub(r"\$.*?\$", "x", text))
+    entry = re.fullmatch(
+        r"[^\[]+\(\[.*\]\([^()]*\)\)\.?( [^:]+: .+)?", re.sub(r"\$.*?\$", "x", text)
+    )
     return bool(entry[1]) if entry else None
 
 

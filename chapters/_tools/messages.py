@@ -7,14 +7,19 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import mock_exam
+from passages import Passage, page_passages, passages
+
 from nplearn.book.language import LOCALE
 from nplearn.book.practice.questions import QUESTION_KINDS
-from passages import Passage, page_passages, passages
 
 CHAPTERS = Path(__file__).resolve().parents[1]
 BOOK = CHAPTERS.parent / "nplearn" / "book"
 FOLDER = CHAPTERS / "_locale" / "ko"
-SITE, PROBLEMS, QUESTIONS = FOLDER / "site.po", LOCALE / "ko/problems.po", LOCALE / "ko/questions.po"
+SITE, PROBLEMS, QUESTIONS = (
+    FOLDER / "site.po",
+    LOCALE / "ko/problems.po",
+    LOCALE / "ko/questions.po",
+)
 EDITORS = FOLDER / "editors.po"
 ENGLISH_ONLY = re.compile(r"[d-z]-")  # The appendices for reference.
 GLOSSARY = "c-glossary"
@@ -77,7 +82,7 @@ def catalogues() -> dict[Path, dict[str, str]]:
     """Return the messages that each catalogue should have, in reading order, with their notes."""
     pages = {FOLDER / f"{page.stem}.po": list(in_page(page)) for page in translated_pages()}
     common = [one for page in pages.values() for one in page if ON_EVERY_PAGE.fullmatch(one.text)]
-    editors = [BOOK / "judging.py", BOOK / "coding_cases.py"]
+    editors = sorted([*BOOK.glob("case_*.py"), *BOOK.glob("coding*.py")])
     scripts = sorted([*CHAPTERS.glob("_static/*.js"), *CHAPTERS.glob("_templates/*.html")])
     shared = {
         PROBLEMS: in_python(file for file in sorted(BOOK.rglob("*.py")) if file not in editors),

@@ -31,6 +31,7 @@ SOLUTIONS = f"""# Mock exam: solutions
 {MARK}
 
 These are the solutions to the [mock exam](mock-exam.md)."""
+OPENINGS = {"mock-exam.md": EXAM, "mock-exam-solutions.md": SOLUTIONS}
 
 
 def exam() -> list[Item]:
@@ -41,7 +42,7 @@ def exam() -> list[Item]:
 def pages() -> Iterator[tuple[Path, str]]:
     """Yield each page with the text that it should have."""
     items = exam()
-    for name, opening in {"mock-exam.md": EXAM, "mock-exam-solutions.md": SOLUTIONS}.items():
+    for name, opening in OPENINGS.items():
         solved = opening is SOLUTIONS
         problems = [item_markdown(n, item, solved, links=True) for n, item in enumerate(items, 1)]
         yield CHAPTERS / name, "\n\n".join([opening, instructions(items, solved), *problems]) + "\n"

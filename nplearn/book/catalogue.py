@@ -46,7 +46,9 @@ def read_entries(path: Path) -> list[Entry]:
 
 def translations(*paths: Path) -> dict[str, str]:
     entries = [entry for path in paths for entry in read_entries(path)]
-    return {entry.english: with_closed_emphasis(entry.translation) for entry in entries if entry.done}
+    return {
+        entry.english: with_closed_emphasis(entry.translation) for entry in entries if entry.done
+    }
 
 
 def with_closed_emphasis(text: str) -> str:
