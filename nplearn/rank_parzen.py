@@ -52,7 +52,7 @@ def rank_score(x: Array, u: Array) -> Array:
 
 
 class RankParzen(Counted):
-    """`rank_factor` and `with_ties`, with z rounded to cells, so that the rows need only be counted."""
+    """`rank_factor` and `with_ties`, with z rounded to cells, so that rows are only counted."""
 
     def __init__(self, x: Array, classes: Classes, k: float) -> None:
         # 1. Score the values of all classes together, and cut between the cells.

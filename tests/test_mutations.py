@@ -44,6 +44,8 @@ MUTATIONS = {
     "EqualWidth.transform": ("07", SCALED),
     "EqualFrequency.transform": ("07", SCALED),
     "Categorical.transform": ("07", SCALED),
+    "EqualWidth.fit_transform": ("07", SCALED),
+    "NaiveBayes.explain": ("07", "setattr(r, 'scores', f * r.scores) or r"),
     "NaiveBayes.table": ("07", SCALED),
     "WeightedNaiveBayes.predict_proba": ("08", SCALED),
     "WeightedNaiveBayes._log_factor": ("08", FIRST),

@@ -62,7 +62,7 @@ def read_training_table(X: Any, features: Any, k: Any) -> dict[Any, Cells]:
             f"X is empty: it has 0 {'row' if columns else 'feature'}(s) (shape={np.shape(X)}) "
             "while a minimum of 1 is required. Pass at least one row and one column."
         )
-    if isinstance(k, bool) or not isinstance(k, Real) or not 0 <= k < np.inf:
+    if isinstance(k, bool) or not isinstance(k, Real) or not 0 <= float(k) < np.inf:
         raise ValueError(f"smoothing is {k!r}. Pass a finite number of at least 0.")
     if not isinstance(features, Mapping | None):
         raise ValueError(f"features is {features!r}. Pass a dict from column to model.")
