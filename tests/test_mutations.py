@@ -13,6 +13,7 @@ ROOT = Path(__file__).parents[1]
 # Each gives a wrong result from the right one, r, and the factor f.
 SCALED = "f * r"
 FIRST = "(f * r[0], *r[1:])"
+NEXT_CODE = "r + (f > 1)"  # Codes must stay whole numbers.
 # For each function: the notebook that must notice, and the error. No notebook prints a number from
 # NaiveEstimator.cdf or Parzen.band, so only the unit tests guard those.
 MUTATIONS = {
@@ -41,10 +42,10 @@ MUTATIONS = {
     "NaiveBayes.predict_log_proba": ("07", SCALED),
     "NaiveBayes.predict_joint_log_proba": ("07", SCALED),
     "NaiveBayes.score": ("07", SCALED),
-    "EqualWidth.transform": ("07", SCALED),
-    "EqualFrequency.transform": ("07", SCALED),
-    "Categorical.transform": ("07", SCALED),
-    "EqualWidth.fit_transform": ("07", SCALED),
+    "EqualWidth.transform": ("07", NEXT_CODE),
+    "EqualFrequency.transform": ("07", NEXT_CODE),
+    "Categorical.transform": ("07", NEXT_CODE),
+    "EqualWidth.fit_transform": ("07", NEXT_CODE),
     "NaiveBayes.explain": ("07", "setattr(r, 'scores', f * r.scores) or r"),
     "NaiveBayes.table": ("07", SCALED),
     "WeightedNaiveBayes.predict_proba": ("08", SCALED),
