@@ -50,7 +50,7 @@ def for_download(page: Path) -> str:
 
 
 def write_downloads(app: Sphinx, error: Exception | None) -> None:
-    if error or app.builder.name != "html":
+    if error or app.builder.name != "html" or app.config.language != "en":
         return
     book, site = Path(app.srcdir), Path(app.outdir)
     (wheel,) = WheelBuilder(str(book)).build(directory=str(site), versions=["standard"])

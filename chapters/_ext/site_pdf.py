@@ -10,7 +10,8 @@ from nplearn.book.language import _
 
 
 def printed_book(app: Sphinx) -> Path:
-    return Path(app.outdir).parent / "nplearn.pdf"
+    build = Path(app.outdir).parent  # The Korean edition is built in a folder of the English one's.
+    return (build if app.config.language == "en" else build.parent) / "nplearn.pdf"
 
 
 def link_pdf(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:

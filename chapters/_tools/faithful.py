@@ -25,7 +25,7 @@ OPEN_PARTICLE = re.compile(
 # A translation may write these words as digits.
 SPELLED = {
     "0": "zero|no|none|nothing|never|empty|non-?zero",
-    "1": "one|once|a|an|single|first|unit|each|per|half|third|quarter|fifth|tenth|linear|univariate",
+    "1": "one|once|an?|single|first|uni.*|each|per|half|third|quarter|fifth|tenth|linear",
     "2": "two|twice|second|both|pair|double|doubl.*|half|halv.*|square.*|quadratic|binary|plane",
     "3": "three|third|triple.*|cub.*",
     "4": "four|fourth|quarter|quadruple.*",
@@ -54,7 +54,7 @@ def parts(text: str, blocks: bool) -> dict[str, list[str]]:
     tokens = MARKDOWN.parse(text) if blocks else MARKDOWN.parseInline(text)
     found["block"] = [token.type for token in tokens if token.type != "inline"]
     found["bold"] = []
-    for token in (child for token in tokens for child in token.children or [token]):
+    for token in (child for block in tokens for child in block.children or [block]):
         if token.type.startswith("math"):
             words_left_out = re.sub(r"\\text\{[^{}]*\}", r"\\text{…}", token.content)
             found["formula"].append(" ".join(words_left_out.split()))

@@ -6,6 +6,8 @@ import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+import yaml
+
 import mock_exam
 from passages import Passage, page_passages, passages
 
@@ -73,9 +75,28 @@ def in_page(page: Path) -> Iterator[Passage]:
     return (passage for passage in page_passages(page) if not LETTER_RANGE.fullmatch(passage.text))
 
 
+def all_pages() -> list[Path]:
+    return sorted([*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("*.md")])
+
+
 def translated_pages() -> list[Path]:
-    pages = sorted([*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("*.md")])
-    return [page for page in pages if not ENGLISH_ONLY.match(page.name)]
+    return [page for page in all_pages() if not ENGLISH_ONLY.match(page.name)]
+
+
+def in_settings() -> Iterator[Passage]:
+    """Yield the words of the title and the sidebar, and a few that _config.yml chooses."""
+    book, contents = (
+        yaml.safe_load((CHAPTERS.parent / name).read_text(encoding="utf-8"))
+        for name in ("_config.yml", "_toc.yml")
+    )
+    sphinx = book["sphinx"]["config"]
+    words = [book["title"], book["author"], sphinx["numfig_format"]["figure"]]
+    words += [sphinx["nb_code_prompt_show"], sphinx["nb_code_prompt_hide"]]
+    yield from (Passage(text, "_config.yml") for text in words)
+    yield from (Passage(part["caption"], "_toc.yml") for part in contents["parts"])
+    for page in all_pages():
+        if ENGLISH_ONLY.match(page.name):
+            yield Passage(next(page_passages(page)).text, "title of a page that stays English")
 
 
 def catalogues() -> dict[Path, dict[str, str]]:
@@ -83,11 +104,12 @@ def catalogues() -> dict[Path, dict[str, str]]:
     pages = {FOLDER / f"{page.stem}.po": list(in_page(page)) for page in translated_pages()}
     common = [one for page in pages.values() for one in page if ON_EVERY_PAGE.fullmatch(one.text)]
     editors = sorted([*BOOK.glob("case_*.py"), *BOOK.glob("coding*.py")])
+    extensions = sorted(CHAPTERS.glob("_ext/*.py"))
     scripts = sorted([*CHAPTERS.glob("_static/*.js"), *CHAPTERS.glob("_templates/*.html")])
     shared = {
         PROBLEMS: in_python(file for file in sorted(BOOK.rglob("*.py")) if file not in editors),
         QUESTIONS: in_questions(),
-        SITE: [*common, *in_python(sorted(CHAPTERS.glob("_ext/*.py"))), *in_scripts(scripts)],
+        SITE: [*common, *in_settings(), *in_python(extensions), *in_scripts(scripts)],
         EDITORS: in_python(editors),
     }
     found: dict[Path, dict[str, str]] = {path: {} for path in [*pages, *shared]}

@@ -1,0 +1,83 @@
+"""Link the English and the Korean edition, and say what the Korean one is.
+
+`chapters/_tools/build.py` builds both. Jupyter Book's own command builds the English one alone,
+which then has no link to the other.
+"""
+
+import os
+from pathlib import Path
+from typing import Any
+
+from docutils import nodes
+from markdown_it import MarkdownIt
+from sphinx.application import Sphinx
+from sphinx.config import Config
+
+from messages import ENGLISH_ONLY
+from nplearn.book.language import LANGUAGES, _
+from passages import KOREAN_SUMMARY
+
+NOTE = '<aside class="edition-note" lang="ko" data-pagefind-ignore>{}</aside>'
+WHOLE_CHAPTER = "이 장 전체를 한국어판으로 읽기"
+
+
+def add_switch(app: Sphinx, config: Config) -> None:
+    if config.both_editions:
+        config.html_theme_options["article_header_end"] = ["edition", "article-header-buttons"]
+
+
+def link_other_edition(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
+    other, folder = ("ko", "ko/") if app.config.language == "en" else ("en", "../")
+    address = "../" * page.count("/") + folder + app.builder.get_target_uri(page)
+    context["other_edition"] = {"language": other, "name": LANGUAGES[other], "address": address}
+
+
+def link_summary(app: Sphinx, doctree: nodes.document, docname: str) -> None:
+    for section in doctree.findall(nodes.section) if app.config.both_editions else []:
+        if section[0].astext().startswith(KOREAN_SUMMARY):
+            address = f"../ko/{app.builder.get_target_uri(docname)}"
+            link = nodes.reference("", WHOLE_CHAPTER, refuri=address)
+            section.insert(1, nodes.paragraph("", "", link, classes=["language-ko", "to-edition"]))
+
+
+def notice() -> str:
+    origin = _(
+        "**A language model translated this edition, and no native speaker has checked it.** "
+        "Where the editions differ, follow the English one. Code, its output, the labels in "
+        "figures and the downloads are in English."
+    )
+    if repository := os.environ.get("GITHUB_REPOSITORY"):
+        address = f"{os.environ['GITHUB_SERVER_URL']}/{repository}/issues"
+        how = _("To send a correction, quote the sentence in [an issue](@address).", address=address)
+    else:
+        how = _("To send a correction, quote the sentence to whoever gave you this book.")
+    where = _("You can also change it yourself: the source's `CONTRIBUTING.md` says how.")
+    return f"{origin} {how} {where}"
+
+
+def add_notes(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
+    if app.config.language == "en":
+        return
+    if page == app.config.root_doc:
+        note = NOTE.format(MarkdownIt().renderInline(notice()))
+        context["body"] = context["body"].replace("</h1>", f"</h1>\n{note}", 1)
+    elif ENGLISH_ONLY.match(Path(page).name):
+        note = NOTE.format(_("This appendix is in English only."))
+        body = context["body"].replace("</h1>", f"</h1>\n{note}", 1)
+        body = body.replace("<section ", '<section lang="en" ', 1)
+        context["body"] = body.replace("<h1>", '<h1 lang="ko">', 1)
+    for menu in context.get("header_buttons", []):
+        for button in menu["buttons"] if menu.get("label") == "download-buttons" else []:
+            if button["type"] == "link":
+                button["text"] = _("@title (in English)", title=button["text"])
+
+
+def setup(app: Sphinx) -> dict[str, Any]:
+    app.add_config_value("both_editions", False, "html")
+    app.add_js_file("edition.js", loading_method="defer")
+    app.add_css_file("edition.css", priority=880)
+    app.connect("config-inited", add_switch)
+    app.connect("doctree-resolved", link_summary)
+    app.connect("html-page-context", link_other_edition)
+    app.connect("html-page-context", add_notes, priority=950)  # After the menu is filled.
+    return {"parallel_read_safe": True}
