@@ -3,10 +3,10 @@ PYTHON ?= python3
 BIN := .venv/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 PORT ?= 8000
 
-.PHONY: book test lab serve pdf lint lint-js refresh appendices mutations bench
+.PHONY: book test lab serve pdf lint lint-js refresh appendices catalogues mutations bench
 
 book: .venv/.installed
-	$(BIN)/jupyter-book build . --all -W --keep-going
+	$(BIN)/python chapters/_tools/build.py
 
 test: .venv/.installed
 	$(BIN)/python -m pytest -n 2
@@ -39,6 +39,10 @@ refresh: appendices
 appendices: .venv/.installed
 	$(BIN)/python chapters/_tools/appendices.py
 	$(BIN)/python chapters/_tools/mock_exam.py
+
+# Follow the English in the Korean catalogues, and list what has no translation.
+catalogues: .venv/.installed
+	$(BIN)/python chapters/_tools/catalogues.py
 
 mutations: .venv/.installed
 	$(BIN)/python -m pytest -n 2 --dist load -m mutation tests/test_mutations.py

@@ -34,8 +34,7 @@ def pytest_collection_modifyitems(items):
 def build_site():
     """Build afresh, with warnings as errors, and return what went wrong."""
     shutil.rmtree(OUTPUT, ignore_errors=True)
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    command += [ROOT, "--path-output", OUTPUT, "-W", "--keep-going", "-q"]
+    command = [sys.executable, ROOT / "chapters" / "_tools" / "build.py", OUTPUT / "_build"]
     build = subprocess.run(command, capture_output=True, text=True, errors="replace")
     return f"The site does not build:\n{build.stderr}" if build.returncode else ""
 

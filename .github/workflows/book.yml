@@ -28,7 +28,7 @@ jobs:
           cache-dependency-path: constraints.txt
       - run: python -m pip install -c constraints.txt -e ".[book,test,lint]"
       - run: python -m pytest -n 2
-      - run: jupyter-book build . --all -W --keep-going
+      - run: python chapters/_tools/build.py
 
   book:
     runs-on: ubuntu-latest

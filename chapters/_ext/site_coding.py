@@ -28,9 +28,7 @@ BOX = """::::{{div}} coding-still
 {starter}
 ```
 
-*The book's website can run this exercise in the page, but this copy cannot. Do it in the notebook.
-Get "All chapters (.zip)" from the site's download menu, open `{notebook}` in JupyterLab, and
-run its first code cell. Then complete the function in this exercise's cell, and run that cell.*
+*{still}*
 ::::
 
 ```{{raw}} html
@@ -85,7 +83,14 @@ def box(cell: str, notebook: str) -> str:
         "messages": {message: translated(message) for message in messages(runner)},
     }
     data = html.escape(json.dumps(exercise))
-    return BOX.format(name=name, starter=starter, notebook=notebook, exercise=data, **labels())
+    still = _(
+        "The book's website can run this exercise in the page, but this copy cannot. Do it in the "
+        'notebook. Get "All chapters (.zip)" from the site\'s download menu, open `@notebook` in '
+        "JupyterLab, and run its first code cell. Then complete the function in this exercise's "
+        "cell, and run that cell.",
+        notebook=notebook,
+    )
+    return BOX.format(name=name, starter=starter, still=still, exercise=data, **labels())
 
 
 def copy_runtime(app: Sphinx) -> None:

@@ -48,7 +48,7 @@ def notice() -> str:
     )
     if repository := os.environ.get("GITHUB_REPOSITORY"):
         address = f"{os.environ['GITHUB_SERVER_URL']}/{repository}/issues"
-        how = _("To send a correction, quote the sentence in [an issue](@address).", address=address)
+        how = _("To send a correction, open an issue at @link.", link=f"<{address}>")
     else:
         how = _("To send a correction, quote the sentence to whoever gave you this book.")
     where = _("You can also change it yourself: the source's `CONTRIBUTING.md` says how.")

@@ -28,15 +28,7 @@ from nplearn.book.practice.solution import marks, solution
 
 VARIANTS = 30
 MARK = "<!-- practice -->"
-SECTION = """## Another problem
-
-On the book's website, this section sets problems and checks your answers. The
-[practice page](practice.md) has those of all the chapters, and the command
-`nplearn practice --chapters {chapter}` prints a sheet.
-
-{form}
-
-"""
+SECTION = "## Another problem\n\n{opening}\n\n{form}\n\n"
 # The script shows the form, so the PDF has only the words above it.
 FORM = """<form class="practice" aria-label="{name}" autocomplete="off" hidden
  data-pagefind-ignore data-kinds="{kinds}">
@@ -109,7 +101,13 @@ def with_line_breaks(markdown: str) -> str:
 def with_section(source: str, kinds: list[AnyKind]) -> str:
     """Put the section before the notebook's "Next", or at its end. The source is always English."""
     notebook = nbformat.reads(source, as_version=4)
-    section = SECTION.format(chapter=kinds[0].chapter, form=form(kinds))
+    opening = _(
+        "On the book's website, this section sets problems and checks your answers. The "
+        "[practice page](practice.md) has those of all the chapters, and the command "
+        "`nplearn practice --chapters @chapter` prints a sheet.",
+        chapter=kinds[0].chapter,
+    )
+    section = SECTION.format(opening=opening, form=form(kinds))
     for cell in notebook.cells:
         if cell.cell_type == "markdown" and (next_ := re.search("(?m)^## Next$", cell.source)):
             cell.source = cell.source[: next_.start()] + section + cell.source[next_.start() :]

@@ -12,7 +12,6 @@ from textwrap import shorten
 
 from faithful import all_catalogues, report
 from messages import SECTION, catalogues
-
 from nplearn.book.catalogue import Entry, read_entries
 
 HEADER = """msgid ""

@@ -11,9 +11,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from messages import FOLDER, GLOSSARY, PROBLEMS, QUESTIONS
-from passages import HANGUL, MARKDOWN
-
 from nplearn.book.catalogue import read_entries, with_closed_emphasis
+from passages import HANGUL, MARKDOWN
 
 NUMBER = re.compile(r"(?:(?<![\w)%])[−-])?\d+(?:,\d{3})*(?:\.\d+)*%?")
 PLACE = re.compile(r"@\{?([A-Za-z_]\w*)", re.A)

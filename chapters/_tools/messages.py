@@ -9,10 +9,9 @@ from pathlib import Path
 import yaml
 
 import mock_exam
-from passages import Passage, page_passages, passages
-
 from nplearn.book.language import LOCALE
 from nplearn.book.practice.questions import QUESTION_KINDS
+from passages import Passage, page_passages, passages
 
 CHAPTERS = Path(__file__).resolve().parents[1]
 BOOK = CHAPTERS.parent / "nplearn" / "book"

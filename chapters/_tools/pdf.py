@@ -124,8 +124,7 @@ def main() -> None:
         sys.exit("The contents have wrong page numbers: each chapter must start a new page.")
     PDF.write_bytes(printed)
     # The site links to the PDF only once it exists.
-    command = [sys.executable, "-c", "from jupyter_book.cli.main import main; main()", "build"]
-    subprocess.run([*command, str(ROOT), "--all", "-W", "-q"], check=True, stdout=subprocess.PIPE)
+    subprocess.run([sys.executable, Path(__file__).with_name("build.py")], check=True)
     print(f"Wrote {PDF.relative_to(ROOT)}")
 
 

@@ -5,11 +5,12 @@ import re
 import secrets
 import sys
 from collections.abc import Callable, Sequence
+from io import TextIOWrapper
 from itertools import chain, islice
 from pathlib import Path
 
 from ..._version import __version__
-from ..language import _
+from ..language import LANGUAGES, _, language
 from . import ALL_KINDS, CHAPTERS
 from .key import key
 from .questions import QuestionKind
@@ -37,6 +38,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--list", action="store_true", help="print the names of the kinds and questions")
     add("--problems", type=int, metavar="N", help="how many (default: one of each kind)")
     add("--title", metavar="TEXT", help="the heading of the sheet")
+    add("--language", choices=LANGUAGES, default="en", help="of the sheets: ko is Korean")
     add("--output", type=Path, metavar="FILE", help="FILE.html to print, or FILE.md")
     add(
         "--students",
@@ -50,11 +52,14 @@ def make_parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str]) -> int:
     parser = make_parser()
     options = parser.parse_args(arguments)
+    if isinstance(sys.stdout, TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # On Windows, a pipe's own may have no Hangul.
     try:
-        if options.list:
-            print(listing(selected(options)))
-        else:
-            make(options)
+        with language(options.language):
+            if options.list:
+                print(listing(selected(options)))
+            else:
+                make(options)
     except BrokenPipeError:
         raise
     except (ValueError, OSError) as error:
@@ -227,4 +232,6 @@ def command(options: argparse.Namespace, seed: int) -> str:
         words += ["--kinds", *kind_names(options)]
     if options.problems:
         words += ["--problems", options.problems]
+    if options.language != "en":
+        words += ["--language", options.language]
     return " ".join(map(str, words))
