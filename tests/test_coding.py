@@ -91,7 +91,6 @@ def test_a_mutant_passes_only_if_it_is_right_on_other_arguments_too(name):
     solution = defined(SOLUTIONS[name][1], name)
     functions = {source: defined(source, name) for source in mutants(SOLUTIONS[name][1])}
     passed = [source for source, mutant in functions.items() if judge(mutant, cases(name)).passed]
-    print(name, len(functions), len(passed))
     assert len(functions) > 3 * len(passed) + 100
     for given in coding_cases.random_arguments(name, seed=1, count=120):
         arguments = [np.array(value) if isinstance(value, list) else value for value in given]

@@ -221,8 +221,12 @@ def test_equations_fit_the_narrowest_phone(visit):
     page = visit("chapters/03-parzen-windows.html", DESKTOP)
     page.set_viewport_size({"width": 320, "height": 640})
     unfold(page)
-    expect(page.locator("div.math[style*=zoom]").first).to_be_attached()
     assert page.evaluate(MATHS_IN_THE_WAY) == []
+    assert not page.evaluate(SCROLLS_SIDEWAYS)
+    # With larger letters, some must shrink to fit.
+    page.add_style_tag(content="div.math { font-size: 1.15em !important; }")
+    page.set_viewport_size({"width": 321, "height": 640})
+    expect(page.locator("div.math[style*=zoom]").first).to_be_attached()
     assert not page.evaluate(SCROLLS_SIDEWAYS)
 
 

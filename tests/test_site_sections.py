@@ -40,6 +40,10 @@ Take logarithms.
 ### Exercise 1.1
 
 *Difficulty: hard. Uses an optional section.*
+
+#### Solution
+
+Count.
 """,
     "extra.md": "# Extra\n\n*Optional: this chapter goes beyond the course notes.*\n\n## More\n",
 }
@@ -95,3 +99,28 @@ def test_search_quotes_neither_line(built):
 def test_only_korean_paragraphs_are_marked_as_korean(built):
     (korean,) = texts(built / "core.html", "[lang=ko]")
     assert korean.startswith("대역폭")
+
+
+def test_the_marks_survive_translation(tmp_path):
+    korean = {
+        "Warping": "변환",
+        "*Optional: this section goes beyond the course notes.*": "*선택: 노트 밖의 내용이다.*",
+        "Exercise 1.1": "연습문제 1.1",
+        "*Difficulty: hard. Uses an optional section.*": "*난이도: 어려움. 선택 절을 쓴다.*",
+        "Solution": "풀이",
+    }
+    catalogue = 'msgid ""\nmsgstr "Content-Type: text/plain; charset=UTF-8\\n"\n'
+    catalogue += "".join(f'\nmsgid "{old}"\nmsgstr "{new}"\n' for old, new in korean.items())
+    (tmp_path / "locales/ko/LC_MESSAGES").mkdir(parents=True)
+    for name, text in (FILES | {"locales/ko/LC_MESSAGES/core.po": catalogue}).items():
+        (tmp_path / name).write_text(text, encoding="utf-8")
+    for builder in ["html", "gettext"]:
+        options = ["-q", "-b", builder, "-D", "language=ko"]
+        assert build_main([str(tmp_path), str(tmp_path / builder), *options]) == 0
+
+    page = tmp_path / "html" / "core.html"
+    assert texts(page, "#warping.beyond-notes > :is(h2, p) > .mark-label") == ["선택"]
+    assert texts(page, ".exercise.beyond-notes .mark-label") == ["난이도: 어려움"]
+    assert texts(page, "details.solution > summary") == ["풀이"]
+    extracted = (tmp_path / "gettext" / "core.pot").read_text(encoding="utf-8")
+    assert [message for message in korean if f'msgid "{message}"' not in extracted] == []

@@ -32,7 +32,8 @@ python -m jupyterlab
 ```
 
 To read a `.md` page, right-click it and choose *Open With → Markdown Preview*. \
-Links to other chapters work only among the files of the archive."""
+Links to other chapters work only among the files of the archive. \
+Unfold a solution before you step into it with Shift+Enter, or JupyterLab jumps to the top."""
 
 
 def install_note() -> str:

@@ -89,7 +89,7 @@ window.Plot = (() => {
       text(yaxis.title.text, -h / 2, 2 - MARGIN.left, "center", "top", 'transform="rotate(-90)"'),
       ...notes.map((n) => {
         // A title that would run past the right edge moves left, and then gets narrower letters.
-        const length = lengthOf(n.text);
+        const length = lengthOf(n.text) + 4;
         const start = n.xanchor === "left" ? Math.max(-left, Math.min(n.x * w, width - left - length)) : n.x * w;
         const squeeze = length > width ? `textLength="${width}" lengthAdjust="spacingAndGlyphs"` : "";
         return text(n.text, start, (1 - n.y) * h, n.xanchor, n.yanchor, `fill="${n.font.color}" ${squeeze}`);

@@ -87,7 +87,7 @@ class Joint:
         }
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
-        d = rng.integers(2, 5)
+        d = int(rng.integers(2, 5))
         root, sample = numbers(-1, 1, (d, d)), numbers(-2, 2, (rng.integers(2, 6), d))
         return numbers(-2, 2, d), sample, numbers(1, 3), root @ root.T + np.eye(d)
 
