@@ -17,7 +17,7 @@ def test_a_printed_page_is_light_and_shows_its_solutions(visit):
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     state = """() => [document.querySelector("details.solution").open,
-        getComputedStyle(document.querySelector("article p")).color]"""
+        getComputedStyle(document.querySelector("article section > p")).color]"""
     page.evaluate(f"addEventListener('beforeprint', () => (window.printed = ({state})()))")
     on_screen = page.evaluate(state)
     page.pdf(page_ranges="1")
