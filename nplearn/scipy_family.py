@@ -35,16 +35,17 @@ class SciPyFamily(Family):
 
     Notes
     -----
-    The fit starts from SciPy's own and from a few others, and keeps the highest likelihood. It can
-    still miss the maximum where a shape parameter sets an end of the range, as in `loguniform`,
-    `truncexpon`, `truncnorm`, `truncpareto` and `truncweibull_min`, and sometimes with two or more
-    shapes, as in `gengamma`. Fix the parameters that you know, and check the fit with `ks_test`.
+    The fit starts from SciPy's own and from a few others, and keeps the highest likelihood, unless
+    SciPy's formulas fail there and give no true density. It can still miss the maximum where a
+    shape parameter sets an end of the range, as in `genhalflogistic`, `loguniform`, `truncexpon`,
+    `truncnorm`, `truncpareto` and `truncweibull_min`, and sometimes with two or more shapes, as in
+    `gengamma`. Fix the parameters that you know, and check the fit with `ks_test`.
 
     If the density can be infinite at a fitted end, as for a gamma, Weibull or beta with a shape
     under 1, the likelihood has no maximum. The fit then puts that end on the extreme value, and
     the other parameters are less exact. Fix `loc` to avoid it. `vonmises` is refused, because it
     repeats around a circle. A density that SciPy finds by integration, such as `levy_stable`, can
-    take many minutes.
+    take many minutes. With a large fitted `m`, SciPy's `crystalball` has a cdf of NaN in its tail.
 
     A value on a fixed end, where the density is 0 or infinite, counts as rounded to that end. The
     fit takes it as a quarter of a rounding step inside, and so does `pdf` afterwards.

@@ -264,6 +264,14 @@ def test_a_scipy_family_reaches_the_truth_where_scipy_does_not(law):
     assert SciPyFamily(law.dist).fit(x).score(x) > law.logpdf(x).sum()
 
 
+def test_a_fit_avoids_shapes_at_which_scipys_formulas_fail():
+    law = stats.dpareto_lognorm(3, 1.2, 1.5, 2)  # SciPy's own fit has an area of over 300.
+    x = law.rvs(200, random_state=2)
+    fit, q = SciPyFamily(law.dist, FROM_ZERO).fit(x), np.quantile(x, np.linspace(0.1, 0.9, 2000))
+    assert np.trapezoid(fit.pdf(q), q) == pytest.approx(np.ptp(fit.cdf(q)), 1e-3)
+    assert fit.score(x) > law.logpdf(x).sum()
+
+
 def test_values_may_be_rounded_to_a_fixed_end():
     shares = quantiles(2000, stats.beta(5, 1.5)).round(2)
     fit = SciPyFamily(stats.beta, {"loc": 0, "scale": 1}).fit(shares)

@@ -55,8 +55,8 @@ def fit_scipy(law: Any, fixed: dict[str, float], x: Array) -> Array | None:
     if at_maximum and len(x) > FEW:  # The likelihood is smooth, so the summary can rank the fits.
         x, shares = np.append(centre + unit * sample.points, ends), np.append(sample.shares, [0, 0])
     scores = np.array([law.logpdf(x, *fit) @ shares for fit in fits])
-    (valid,) = np.nonzero(np.isfinite(scores))
-    return fits[valid[scores[valid].argmax()]] if len(valid) else None
+    ranked = (fits[i] for i in np.argsort(-scores, kind="stable") if np.isfinite(scores[i]))
+    return next((fit for fit in ranked if _is_density(law, fit[:-2])), None)
 
 
 def _own_fit(law: Any, fixed: dict, x: Array, shape: Any = None, **options: Any) -> Array:
@@ -79,6 +79,17 @@ def _polished(law: Any, free: Array, starts: Array, sample: Summary) -> tuple[Ar
     theta, _ = maximise(objective, theta, sample.points, sample.shares)
     slopes = objective(theta, sample.points, sample.shares)[1]
     return np.column_stack([theta[:, :-1], np.exp(theta[:, -1])]), bool(abs(slopes).max() < FLAT)
+
+
+def _is_density(law: Any, shapes: Array) -> bool:
+    """Tell whether the pdf is the cdf's slope. At extreme shapes, SciPy's formulas can fail."""
+    with suppress(ValueError, RuntimeError), warnings.catch_warnings(action="ignore"):
+        q = law.ppf([0.2, 0.4, 0.7], *shapes)
+        # The step is wide enough to keep digits, and narrow enough for a curve to be straight.
+        step = 1e-5 / np.exp(law.logpdf(q, *shapes))
+        rise = law.cdf(q + step / 2, *shapes) - law.cdf(q - step / 2, *shapes)
+        return bool(np.nanmedian(abs(rise / 1e-5 - 1)) < 0.01)
+    return False
 
 
 def _covering(law: Any, free: Array, fit: Array, ends: Array) -> Array:
