@@ -68,7 +68,8 @@ class EqualWidth(Binner):
 
     Examples
     --------
-    >>> binner = EqualWidth(3).fit([0, 1, 2, 9])
+    >>> import nplearn as npl
+    >>> binner = npl.EqualWidth(3).fit([0, 1, 2, 9])
     >>> binner.thresholds_
     array([3., 6.])
     >>> binner.transform([-5, 3, 4, 100])
@@ -104,9 +105,10 @@ class EqualFrequency(Binner):
 
     Examples
     --------
-    >>> EqualFrequency(2).fit([0, 1, 2, 9]).thresholds_
+    >>> import nplearn as npl
+    >>> npl.EqualFrequency(2).fit([0, 1, 2, 9]).thresholds_
     array([1.5])
-    >>> EqualFrequency(3).fit_transform([0, 0, 0, 0, 0, 1, 2, 3, 4])
+    >>> npl.EqualFrequency(3).fit_transform([0, 0, 0, 0, 0, 1, 2, 3, 4])
     array([0, 0, 0, 0, 0, 1, 1, 2, 2])
     """
 

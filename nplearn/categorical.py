@@ -26,7 +26,8 @@ class Categorical(Estimator):
 
     Examples
     --------
-    >>> Categorical().fit(["rent", "own", "rent"]).transform(["own", "Rent ", "free", None])
+    >>> import nplearn as npl
+    >>> npl.Categorical().fit(["rent", "own", "rent"]).transform(["own", "Rent ", "free", None])
     array([ 0,  1, -1, -1])
     """
 

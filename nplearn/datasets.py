@@ -27,7 +27,8 @@ def load(name: str) -> pd.DataFrame:
 
     Examples
     --------
-    >>> load("faithful").head(2)
+    >>> import nplearn as npl
+    >>> npl.datasets.load("faithful").head(2)
        eruptions  waiting
     0        3.6       79
     1        1.8       54

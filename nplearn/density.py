@@ -50,8 +50,8 @@ class Density(Estimator):
 
         Examples
         --------
-        >>> from nplearn import Normal
-        >>> Normal().fit([1, 3, 5]).mean_
+        >>> import nplearn as npl
+        >>> npl.Normal().fit([1, 3, 5]).mean_
         3.0
         """
         with self._fitting():
@@ -68,8 +68,8 @@ class Density(Estimator):
 
         Examples
         --------
-        >>> from nplearn import Histogram
-        >>> density = Histogram(width=2).fit([0, 1, 1, 3])
+        >>> import nplearn as npl
+        >>> density = npl.Histogram(width=2).fit([0, 1, 1, 3])
         >>> density.pdf(1), density.pdf([1, 3])
         (0.375, array([0.375, 0.125]))
         """
@@ -80,8 +80,8 @@ class Density(Estimator):
 
         Examples
         --------
-        >>> from nplearn import Parzen
-        >>> density = Parzen(bandwidth=1).fit([0])
+        >>> import nplearn as npl
+        >>> density = npl.Parzen(bandwidth=1).fit([0])
         >>> density.pdf(100), round(density.logpdf(100), 1)
         (0.0, -5000.9)
         """
@@ -92,8 +92,8 @@ class Density(Estimator):
 
         Examples
         --------
-        >>> from nplearn import Exponential
-        >>> Exponential().fit([1]).score_samples([[2], [3]])
+        >>> import nplearn as npl
+        >>> npl.Exponential().fit([1]).score_samples([[2], [3]])
         array([-2., -3.])
         """
         return np.atleast_1d(self.logpdf(x))
@@ -103,8 +103,8 @@ class Density(Estimator):
 
         Examples
         --------
-        >>> from nplearn import Exponential
-        >>> Exponential().fit([1]).score([2, 3])
+        >>> import nplearn as npl
+        >>> npl.Exponential().fit([1]).score([2, 3])
         -5.0
         """
         self._require_fit()
@@ -121,8 +121,8 @@ class Density(Estimator):
 
         Examples
         --------
-        >>> from nplearn import Parzen
-        >>> (x, y), values = Parzen(bandwidth=1).fit([[0, 0], [1, 2]]).grid(64)
+        >>> import nplearn as npl
+        >>> (x, y), values = npl.Parzen(bandwidth=1).fit([[0, 0], [1, 2]]).grid(64)
         >>> x.shape, y.shape, values.shape
         ((64,), (64,), (64, 64))
         """
@@ -217,8 +217,8 @@ class Distribution(Density):
 
         Examples
         --------
-        >>> from nplearn import Histogram
-        >>> Histogram(width=2).fit([0, 1, 1, 3]).cdf([2, 3])
+        >>> import nplearn as npl
+        >>> npl.Histogram(width=2).fit([0, 1, 1, 3]).cdf([2, 3])
         array([0.75 , 0.875])
         """
         self._require_one_dimension("cdf")
@@ -229,8 +229,8 @@ class Distribution(Density):
 
         Examples
         --------
-        >>> from nplearn import Histogram
-        >>> Histogram(width=2).fit([0, 1, 1, 3]).ppf([0.75, 0.875])
+        >>> import nplearn as npl
+        >>> npl.Histogram(width=2).fit([0, 1, 1, 3]).ppf([0.75, 0.875])
         array([2., 3.])
         """
         self._require_one_dimension("ppf")
@@ -244,8 +244,8 @@ class Distribution(Density):
 
         Examples
         --------
-        >>> from nplearn import Normal
-        >>> Normal().fit([1, 3, 5]).sample(100, seed=0).shape
+        >>> import nplearn as npl
+        >>> npl.Normal().fit([1, 3, 5]).sample(100, seed=0).shape
         (100,)
         """
         self._require_fit()
@@ -285,8 +285,8 @@ class SampleDistribution(Distribution):
 
         Examples
         --------
-        >>> from nplearn import Histogram
-        >>> Histogram(width=2).fit([0, 3], counts=[3, 1]).pdf([1, 3])
+        >>> import nplearn as npl
+        >>> npl.Histogram(width=2).fit([0, 3], counts=[3, 1]).pdf([1, 3])
         array([0.375, 0.125])
         """
         with self._fitting():

@@ -47,8 +47,8 @@ class Explanation:
 
     Examples
     --------
-    >>> from nplearn import NaiveBayes
-    >>> model = NaiveBayes().fit({"home": ["own", "own", "rent"]}, ["good", "good", "bad"])
+    >>> import nplearn as npl
+    >>> model = npl.NaiveBayes().fit({"home": ["own", "own", "rent"]}, ["good", "good", "bad"])
     >>> model.explain({"home": "own"})
                             bad           good
     prior                0.3333         0.6667

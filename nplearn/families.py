@@ -44,7 +44,8 @@ class Normal(Family):
 
     Examples
     --------
-    >>> model = Normal().fit([1, 3, 5])
+    >>> import nplearn as npl
+    >>> model = npl.Normal().fit([1, 3, 5])
     >>> model.mean_, model.sd_, round(model.pdf(3), 4)
     (3.0, 2.0, 0.1995)
     """
@@ -111,7 +112,8 @@ class StudentT(Family):
 
     Examples
     --------
-    >>> model = StudentT(df=3).fit([8, 9, 10, 11, 12, 1000])
+    >>> import nplearn as npl
+    >>> model = npl.StudentT(df=3).fit([8, 9, 10, 11, 12, 1000])
     >>> round(model.loc_, 1), round(model.scale_, 1)
     (10.0, 2.4)
     """
@@ -175,7 +177,8 @@ class Exponential(Family):
 
     Examples
     --------
-    >>> model = Exponential().fit([1, 2, 9])
+    >>> import nplearn as npl
+    >>> model = npl.Exponential().fit([1, 2, 9])
     >>> model.rate_, model.pdf(0), model.pdf(-1)
     (0.25, 0.25, 0.0)
     """

@@ -46,7 +46,8 @@ def fit_model(table: pd.DataFrame | None = None, smoothing: float = 3) -> NaiveB
 
     Examples
     --------
-    >>> print(f"{fit_model().explain(QUERY).posterior[True]:.6f}")
+    >>> from nplearn import fraud
+    >>> print(f"{fraud.fit_model().explain(fraud.QUERY).posterior[True]:.6f}")
     0.418798
     """
     table = datasets.load("fraud") if table is None else table
@@ -77,9 +78,10 @@ def compare(table: pd.DataFrame | None = None) -> pd.DataFrame:
 
     Examples
     --------
-    >>> compare().loc[("account_balance", "fraud"), ["notes", "step"]].tolist()
+    >>> from nplearn import fraud
+    >>> fraud.compare().loc[("account_balance", "fraud"), ["notes", "step"]].tolist()
     ['0.00039', 'rate 0.00243172 rounded to 0.0024, then to 5 places']
-    >>> bool(compare()["reproduced"].all())
+    >>> bool(fraud.compare()["reproduced"].all())
     True
     """
     model = fit_model(table)

@@ -87,11 +87,13 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
 
     Examples
     --------
-    >>> x = Exponential().fit([1]).ppf(np.arange(0.5, 40) / 40)
-    >>> result = ks_test(x, Normal())
+    >>> import nplearn as npl
+    >>> import numpy as np
+    >>> x = npl.Exponential().fit([1]).ppf(np.arange(0.5, 40) / 40)
+    >>> result = npl.ks_test(x, npl.Normal())
     >>> round(result.statistic, 3), result.pvalue < 0.05
     (0.156, True)
-    >>> round(ks_test(x, Normal().fit(x).cdf).pvalue, 3)  # Too kind: it ignores the fitting.
+    >>> round(npl.ks_test(x, npl.Normal().fit(x).cdf).pvalue, 3)  # This ignores the fitting.
     0.255
     """
     x = np.sort(as_column(x, "ks_test"))
@@ -169,7 +171,8 @@ def compare_fits(x: Any) -> pd.DataFrame:
 
     Examples
     --------
-    >>> compare_fits([1, 2, 2, 3, 4, 21, 22, 23, 23, 25]).index[0]
+    >>> import nplearn as npl
+    >>> npl.compare_fits([1, 2, 2, 3, 4, 21, 22, 23, 23, 25]).index[0]
     'mixture'
     """
     x = np.sort(as_column(x, "compare_fits"))

@@ -74,7 +74,8 @@ class Histogram(SampleDistribution):
 
     Examples
     --------
-    >>> Histogram(width=2, origin=0).fit([0.5, 1, 1.5, 3]).pdf([1, 2, 4])
+    >>> import nplearn as npl
+    >>> npl.Histogram(width=2, origin=0).fit([0.5, 1, 1.5, 3]).pdf([1, 2, 4])
     array([0.375, 0.125, 0.   ])
     """
 

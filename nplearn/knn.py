@@ -92,7 +92,8 @@ class KNNDensity(NeighbourDensity):
 
     Examples
     --------
-    >>> round(KNNDensity(k=3).fit([0, 1, 2, 4, 8]).pdf(3), 4)
+    >>> import nplearn as npl
+    >>> round(npl.KNNDensity(k=3).fit([0, 1, 2, 4, 8]).pdf(3), 4)
     0.15
     """
 
@@ -121,7 +122,8 @@ class SmoothKNNDensity(NeighbourDensity):
 
     Examples
     --------
-    >>> round(SmoothKNNDensity(k=3).fit([0, 1, 2, 4, 8]).pdf(3), 4)
+    >>> import nplearn as npl
+    >>> round(npl.SmoothKNNDensity(k=3).fit([0, 1, 2, 4, 8]).pdf(3), 4)
     0.1093
     """
 

@@ -57,7 +57,8 @@ class GaussianMixture(Family):
 
     Examples
     --------
-    >>> model = GaussianMixture(2).fit([0, 1, 2, 10, 11, 12])
+    >>> import nplearn as npl
+    >>> model = npl.GaussianMixture(2).fit([0, 1, 2, 10, 11, 12])
     >>> model.weights_.round(3), model.means_.round(3), model.sds_.round(3)
     (array([0.5, 0.5]), array([ 1., 11.]), array([0.816, 0.816]))
     """

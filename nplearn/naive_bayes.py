@@ -56,8 +56,9 @@ class NaiveBayes(Estimator):
 
     Examples
     --------
+    >>> import nplearn as npl
     >>> X = {"home": ["own", "own", "rent", "rent"], "flag": [0, 1, 0, 1]}
-    >>> model = NaiveBayes().fit(X, ["good", "good", "bad", "bad"])
+    >>> model = npl.NaiveBayes().fit(X, ["good", "good", "bad", "bad"])
     >>> model.predict_proba({"home": "rent", "flag": 1})
     array([[0.75, 0.25]])
     >>> model.table("home")

@@ -44,7 +44,8 @@ class NaiveEstimator(KernelEstimate):
 
     Examples
     --------
-    >>> NaiveEstimator(width=2).fit([0.5, 1, 1.5, 3]).pdf([1, 2, 4])
+    >>> import nplearn as npl
+    >>> npl.NaiveEstimator(width=2).fit([0.5, 1, 1.5, 3]).pdf([1, 2, 4])
     array([0.375, 0.25 , 0.   ])
     """
 

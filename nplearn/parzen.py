@@ -85,7 +85,8 @@ class Parzen(KernelEstimate):
 
     Examples
     --------
-    >>> density = Parzen(bandwidth=1).fit([0, 1])
+    >>> import nplearn as npl
+    >>> density = npl.Parzen(bandwidth=1).fit([0, 1])
     >>> density.pdf([0.5, 3]).round(4)
     array([0.3521, 0.0292])
     >>> round(density.ppf(0.975), 4)
@@ -181,7 +182,8 @@ class Parzen(KernelEstimate):
 
         Examples
         --------
-        >>> density = Parzen(bandwidth=1).fit([0, 1, 1, 2, 4])
+        >>> import nplearn as npl
+        >>> density = npl.Parzen(bandwidth=1).fit([0, 1, 1, 2, 4])
         >>> low, high = density.band(1)
         >>> low < density.pdf(1) < high
         True

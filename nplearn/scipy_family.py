@@ -52,8 +52,9 @@ class SciPyFamily(Family):
 
     Examples
     --------
+    >>> import nplearn as npl
     >>> from scipy import stats
-    >>> model = SciPyFamily(stats.lognorm, fixed={"loc": 0}).fit([1, 10, 100])
+    >>> model = npl.SciPyFamily(stats.lognorm, fixed={"loc": 0}).fit([1, 10, 100])
     >>> round(model.s_, 3), round(model.scale_, 3)
     (1.88, 10.0)
     """

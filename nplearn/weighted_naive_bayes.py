@@ -54,9 +54,10 @@ class WeightedNaiveBayes(NaiveBayes):
 
     Examples
     --------
+    >>> import nplearn as npl
     >>> home = ["own"] * 400 + ["rent"] * 200 + ["own"] * 200 + ["rent"] * 400
     >>> y = ["good"] * 600 + ["bad"] * 600
-    >>> WeightedNaiveBayes().fit({"home": home, "again": home}, y).weights_.round(1)
+    >>> npl.WeightedNaiveBayes().fit({"home": home, "again": home}, y).weights_.round(1)
     home     0.5
     again    0.5
     Name: weight, dtype: float64
