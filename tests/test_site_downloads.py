@@ -16,8 +16,8 @@ import pytest
 from bs4 import BeautifulSoup
 from markdown_it import MarkdownIt
 from playwright.sync_api import expect
-from serve import Handler
 
+from serve import Handler
 from tests.conftest import DESKTOP
 
 ROOT = Path(__file__).parents[1]

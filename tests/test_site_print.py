@@ -5,9 +5,9 @@ import runpy
 from pathlib import Path
 from types import SimpleNamespace
 
-from pdf import COVER, PAPER, count_pages
 from playwright.sync_api import expect
 
+from pdf import COVER, PAPER, count_pages
 from tests.conftest import DESKTOP
 from tests.test_site import PAGES
 

@@ -5,8 +5,9 @@ from pathlib import Path
 
 import pytest
 from bs4 import BeautifulSoup
-from pdf import contents_entry
 from sphinx.cmd.build import build_main
+
+from pdf import contents_entry
 
 EXTENSIONS = Path(__file__).parents[1] / "chapters" / "_ext"
 FILES = {
