@@ -7,7 +7,7 @@ for (const form of document.querySelectorAll("form.answer")) {
   };
   form.addEventListener("submit", (event) => {
     event.preventDefault();
-    const judged = TypedNumber.judge(input.value, Number(form.dataset.low), Number(form.dataset.high));
+    const judged = TypedNumber.judge(input.value, JSON.parse(form.dataset.key));
     show(judged);
     // The hint stays in view while the reader corrects the number.
     form.classList.toggle("hinted", judged.verdict === "wrong");

@@ -1,49 +1,117 @@
-// Read and judge a number as a person types it.
+// Read a number as a person types it, and look up the reply to it. The text is never run as code.
 //
-//   TypedNumber.readings("1,893")           [1893, 1.893]; [] if it is not a number
-//   TypedNumber.judge("3:2", 1.495, 1.505)  { verdict: "right", message: "Correct." }
+//   TypedNumber.readings("2/(5×3)")            [0.1333…]; [] if it is not arithmetic
+//   TypedNumber.readings("1,893")              [1893, 1.893]
+//   TypedNumber.judge("b = 8.00 min", table)   { verdict: "right", message: "Correct." }
 //
-// The verdict is "right", "wrong" or "unread".
+// The table is `AnswerKey.table()` of nplearn/book/marking.py, which has the rule and its verdicts.
+// The only other verdict is "unread".
 window.TypedNumber = (() => {
-  const WITH_POINT = { pattern: /^[+-]?([1-9]\d{0,2}([, ]\d{3})+|\d*)(\.\d*)?$/, separators: /[, ]/g };
-  const WITH_COMMA = { pattern: /^[+-]?([1-9]\d{0,2}([. ]\d{3})+|\d*)(,\d+)?$/, separators: /[. ]/g };
+  const LONGEST = 200; // Characters. This also bounds the depth of the brackets.
+  const WITH_POINT = { digits: /^(?=\.?\d)([1-9]\d{0,2}([, ]\d{3})+(?!\d)|\d*)(\.(\d{3} (?=\d))*\d*)?(e[+-]?\d+)?/, separators: /[, ]/g };
+  const WITH_COMMA = { digits: /^(?=,?\d)([1-9]\d{0,2}([. ]\d{3})+(?!\d)|\d*)(,(\d{3} (?=\d))*\d+)?(e[+-]?\d+)?/, separators: /[. ]/g };
+  const LABEL = /^.*[=≈≒＝]/s;
+  // Any other word may change the value, as "thousand" and "만" do.
+  const UNIT = /\s*(?:(?:per |\/ ?)?(?:min(?:ute)?s?|분)(?:\^-1|⁻¹)?|errors?|waits?|times|nats?|dollars?|개|건|명|회|번|배|원|달러)?\s*(?:입니다|이다)?\.?$/i;
+  const FUNCTIONS = { "√": Math.sqrt, sqrt: Math.sqrt, exp: Math.exp, ln: Math.log };
+  const CONSTANTS = { "π": Math.PI, pi: Math.PI, e: Math.E };
 
-  // Write 1.33 × 10⁻¹, 1.33*10^(-1) and their like as 1.33e-1.
-  function withExponent(text) {
+  function withPlainSigns(text) {
     return text
-      .replace(/[⁺⁻⁰¹²³⁴-⁹]+/g, "^$&")
+      .replace(/[⁺⁻⁰¹²³⁴-⁹]+/g, "^($&)")
       .normalize("NFKC")
+      .toLowerCase()
       .replace(/[−–]/g, "-")
-      .replace(/\s*(?:[x×*·⋅]|\\times)\s*10\s*(?:\^|\*\*|(?=-))\s*[({]?([+-]?\d+)[)}]?/gi, "e$1")
-      .replace(/(?<![\d.,])10\s*(?:\^|\*\*)\s*[({]?([+-]?\d+)[)}]?/g, "1e$1");
+      .replace(/\\(?:left|right)|[\\$]/g, "")
+      .replace(/\*\*/g, "^")
+      .replace(/times|cdot|(?<!e)x|[×·⋅∙]/g, "*")
+      .replace(/[{[]/g, "(")
+      .replace(/[}\]]/g, ")")
+      .replace(/\s+/g, " ")
+      .trim()
+      .replace(/^(-?[\d.,]+ ?\* ?10)(-\d+)$/, "$1^$2"); // Copied from a page, an exponent loses its height.
   }
 
-  function term(text, { pattern, separators }) {
-    const [, digits, exponent = 0, percent] = text.trim().match(/^(.*?)(?:e([+-]?\d+))?\s*(%)?$/is);
-    if (!pattern.test(digits)) return NaN;
-    return Number(`${digits.replace(separators, "").replace(",", ".")}e${exponent - (percent ? 2 : 0)}`);
+  // Each function reads one level of precedence from the front of `rest`. NaN means no reading.
+  function calculate(rest, { digits, separators }) {
+    function take(pattern) {
+      const found = rest.match(pattern)?.[0];
+      if (found) rest = rest.slice(found.length).trimStart();
+      return found;
+    }
+
+    function atom() {
+      let found;
+      if ((found = take(digits))) return Number(found.replace(separators, "").replace(",", "."));
+      if ((found = take(/^(√|sqrt|exp|ln)/))) return FUNCTIONS[found](atom());
+      if ((found = take(/^(π|pi|e)/))) return CONSTANTS[found];
+      if (take(/^d?frac/)) return atom() / atom();
+      if (!take(/^\(/)) return NaN;
+      const value = sum();
+      return take(/^\)/) ? value : NaN;
+    }
+
+    function power() {
+      if (take(/^-/)) return -power();
+      take(/^\+/);
+      const base = atom();
+      if (take(/^%/)) return base / 100;
+      if (!take(/^\^/)) return base;
+      const exponent = power();
+      return Number.isNaN(base) ? NaN : base ** exponent; // NaN ** 0 would be 1.
+    }
+
+    // A product with no sign binds more tightly than a division, as in 1/2π.
+    function unsigned() {
+      const value = power();
+      return !Number.isNaN(value) && /^[(√πa-z]/.test(rest) ? value * unsigned() : value;
+    }
+
+    function product() {
+      let value = unsigned();
+      for (let sign; (sign = take(/^[*/÷]/)); ) value = sign === "*" ? value * unsigned() : value / unsigned();
+      return value;
+    }
+
+    function sum() {
+      let value = product();
+      for (let sign; (sign = take(/^[+-]/)); ) value += sign === "+" ? product() : -product();
+      return value;
+    }
+
+    const value = sum() / (take(/^:/) ? sum() : 1);
+    return rest ? NaN : Number(value.toPrecision(15));
   }
 
   // A comma marks thousands in the book, and decimals in many countries.
   function readings(text) {
-    const [top, bottom = "1", ...more] = withExponent(text).split(/[/:÷]/);
-    if (more.length) return [];
-    const styles = text.includes(",") ? [WITH_POINT, WITH_COMMA] : [WITH_POINT];
-    return styles.map((style) => term(top, style) / term(bottom, style)).filter(Number.isFinite);
+    if (text.length > LONGEST) return [];
+    const styles = text.normalize("NFKC").includes(",") ? [WITH_POINT, WITH_COMMA] : [WITH_POINT];
+    return styles.map((style) => calculate(withPlainSigns(text), style)).filter(Number.isFinite);
   }
 
-  function judge(text, low, high) {
-    const values = readings(text);
-    if (!values.length) {
-      return { verdict: "unread", message: "Type one number, such as 0.25, 1/4 or 2.5×10^-1." };
+  function judge(typed, { ranges, otherwise }) {
+    if (typed.length > LONGEST) {
+      return { verdict: "unread", message: _("This is too long. Type at most {count} characters.", { count: LONGEST }) };
     }
-    const right = values.find((value) => low <= value && value <= high);
-    const ambiguous = values.length > 1;
-    if (right !== undefined) {
-      return { verdict: "right", message: ambiguous ? `Correct, if you mean ${right}.` : "Correct." };
+    const text = typed.trim().replace(LABEL, "").replace(UNIT, "").trim();
+    const replies = readings(text).map((reading) => {
+      const value = Number(reading.toPrecision(12)); // As `denoised` does.
+      return { value, ...(ranges.find(({ low, high }) => low <= value && value <= high) ?? otherwise) };
+    });
+    if (!replies.length) {
+      return { verdict: "unread", message: _("Type one number or its arithmetic, such as 0.25, 1/(2×2) or 2.5×10^-1.") };
     }
-    const message = ambiguous ? `Not yet. With that comma, it is ${values.join(" or ")}.` : "Not yet.";
-    return { verdict: "wrong", message };
+    const best = ["right", "short", "wrong"].flatMap((one) => replies.filter(({ verdict }) => verdict === one))[0];
+    const [first, second] = replies.map(({ value }) => Number(value.toPrecision(6)));
+    let note = "";
+    if (second !== undefined) {
+      note = best.verdict === "wrong" ? _("With that comma, your answer is {first} or {second}.", { first, second })
+        : _("Your answer was read as {value}.", { value: best === replies[0] ? first : second });
+    } else if (best.verdict !== "right" && Number(text) !== best.value) {
+      note = _("Your answer was read as {value}.", { value: first });
+    }
+    return { verdict: best.verdict, message: `${best.message} ${note}`.trim() };
   }
 
   return { readings, judge };

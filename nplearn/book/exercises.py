@@ -1,12 +1,13 @@
 """Check a numeric answer without giving it away."""
 
 from dataclasses import KW_ONLY, dataclass, field
-from decimal import ROUND_HALF_UP, Decimal
 from numbers import Real
 from typing import Any
 
 import numpy as np
 from IPython.display import display
+
+from .marking import ANSWER_FIGURES, AnswerKey
 
 
 @dataclass(frozen=True)
@@ -14,8 +15,9 @@ class Exercise:
     """An exercise's answer, a hint, and the precision that the question asks for.
 
     A value is right if it rounds to the same number as the answer, at so many significant
-    `figures` or, if given, at so many `decimals`. A question that has a range of right answers
-    gives a relative `tolerance` instead; 0 asks for the exact value.
+    `figures` or, if given, at so many `decimals`. If rounding in the working can change that
+    number, give the share by which it can move the answer as `slack`. A question that has a range
+    of right answers gives a relative `tolerance` instead; 0 asks for the exact value.
 
     Examples
     --------
@@ -30,42 +32,42 @@ class Exercise:
     hint: str
     tolerance: float | None = None
     _: KW_ONLY
-    figures: int = 3
+    figures: int = ANSWER_FIGURES
     decimals: int | None = None
+    slack: float = 0
+
+    @property
+    def key(self) -> AnswerKey:
+        return AnswerKey(self.answer, self.figures, self.decimals, self.slack, self.tolerance)
 
     @property
     def limits(self) -> tuple[float, float]:
         """The least and the greatest value that count as right."""
-        centre = Decimal(str(float(self.answer)))
-        if self.tolerance is None:
-            last = centre.adjusted() + 1 - self.figures if self.decimals is None else -self.decimals
-            unit = Decimal(1).scaleb(last)
-            centre, margin = centre.quantize(unit, ROUND_HALF_UP), unit / 2
-        else:
-            margin = abs(centre) * Decimal(str(self.tolerance))
-        return float(centre - margin), float(centre + margin)
+        return self.key.limits
 
     def accepts(self, value: float) -> bool:
         """Tell whether a value is close enough to the answer."""
-        low, high = self.limits
-        return bool(low <= value <= high)
+        return self.key.reply(float(value)).verdict == "right"
 
-    def check(self, value: Any = None) -> None:
-        """Say whether the reader's value is right, and give the hint if it is not."""
-        # The site builds its answer box from the key, so every reply carries it.
-        low, high = self.limits
-        key = {"low": low, "high": high, "hint": self.hint}
-        display({"text/markdown": self._reply(value)}, metadata={"exercise": key}, raw=True)
+    def check(self, value: Any = None, *after_a_comma: Any) -> None:
+        """Say whether the reader's value is right, and give the hint if it is wrong."""
+        display({"text/markdown": self._reply(value, after_a_comma)}, raw=True)
 
     def verify(self, value: float) -> None:
         """Fail unless the worked solution reaches the answer that `check` expects."""
         if not self.accepts(value):
             raise AssertionError(f"The solution gives {value}; the check expects {self.answer}.")
 
-    def _reply(self, value: Any) -> str:
+    def _reply(self, value: Any, after_a_comma: tuple) -> str:
         if value is None:
             return "Replace `None` with your answer and run the cell. A wrong answer gets a hint."
         entries = np.asarray(value, dtype=object).ravel()
-        if len(entries) != 1 or not isinstance(entries[0], Real):
-            return "The answer is one number, such as `0.25`, with no quotes and no comma."
-        return "**Correct.**" if self.accepts(float(entries[0])) else f"**Not yet.** {self.hint}"
+        if after_a_comma or len(entries) != 1:
+            return "The answer is one number, with no comma: type `0.25` or `1500`."
+        if not isinstance(entries[0], Real):
+            return (
+                "The answer is one number, with no quotes and no unit. Type it as Python, such as "
+                "`0.25`, `2 / (5 * 3)` or `10 ** 0.5`."
+            )
+        verdict, message = self.key.reply(float(entries[0]))
+        return f"**{message}** {self.hint}" if verdict == "wrong" else f"**{message}**"

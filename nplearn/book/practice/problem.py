@@ -8,10 +8,13 @@ from random import Random
 from typing import Any, NamedTuple
 
 from ..language import _
-from .terms import Term, number, rounded
+from ..marking import ANSWER_FIGURES, AnswerKey, place_of, rounded
+from .terms import WORKING_FIGURES, Term, either, number
 
-ANSWER_FIGURES = 3
-NEAR = 0.01  # Careless rounding moves a result by less than this share of it.
+# Each is a share of the answer.
+ONE_ROUNDING = 5 / 10**WORKING_FIGURES  # The most that rounding one step can do, as at 1.0005.
+MOST_SLACK = 0.01  # Beyond this, the working does not settle the answer's second figure.
+APART = 3 * MOST_SLACK  # Room for the slack of the answer and of a mistake, and for rounding both.
 MOST_DRAWS = 10_000
 
 
@@ -32,20 +35,26 @@ class Step(NamedTuple):
 
 @dataclass
 class Working:
-    """The steps of a solution. `result` is the number that its last line reaches."""
+    """The steps of a solution. `result` is the number that its last line reaches.
+
+    Rounding every operation can move that number by the share `slack` of it.
+    """
 
     steps: list[Step] = field(default_factory=list)
     result: float = math.nan
+    slack: float = 0
 
     def step(self, text: str, marks: int = 1) -> None:
         self.steps.append(Step(marks, text, []))
 
     def let(self, name: str, calculation: Term) -> Term:
         """Write down one line, and return its result as printed."""
-        result = number(calculation.value)
+        result = either(number(calculation.value), calculation)
         sign = "=" if math.isclose(result.value, calculation.value) else r"\approx"
         self.steps[-1].lines.append(f"{name} = {calculation} {sign} {result}")
         self.result = result.value
+        # The same steps in another order may round once more.
+        self.slack = result.error / abs(result.value) + ONE_ROUNDING if result.value else 0
         return result
 
 
@@ -53,8 +62,8 @@ class Working:
 class Problem:
     """A question in Markdown, with one number as its final answer.
 
-    `solve` gets that number from the package. Each key of `mistakes` completes the sentence
-    "You get this value if ...".
+    `solve` gets that number from the package. `mistakes` has a sentence for each usual
+    mistake, and the value that it gives.
     """
 
     question: str
@@ -71,28 +80,27 @@ class Problem:
     def marks(self) -> int:
         return sum(step.marks for step in self.working.steps)
 
+    @cached_property
+    def key(self) -> AnswerKey:
+        return AnswerKey(self.answer, slack=self.working.slack, mistakes=self.mistakes)
+
     @property
     def limits(self) -> tuple[float, float]:
         """The least and the greatest value that count as right."""
-        return rounding_interval(self.answer, 0.5)
+        return self.key.limits
 
     def is_fair(self) -> bool:
-        """Tell whether no mistake comes near the answer, and its last figure is beyond doubt."""
+        """Tell whether the answer survives rounding, and no mistake comes near it."""
         result = self.working.result
-        low, high = rounding_interval(result, 0.4)
+        printed, unit = rounded(result, ANSWER_FIGURES), 10.0 ** place_of(ANSWER_FIGURES, result)
         return (
-            not any(math.isclose(v, result, rel_tol=3 * NEAR) for v in self.mistakes.values())
-            and low < result < high
-            and low < self.answer < high
-            and rounded(result, ANSWER_FIGURES) == rounded(self.answer, ANSWER_FIGURES)
+            self.working.slack < MOST_SLACK
+            and not any(math.isclose(v, result, rel_tol=APART) for v in self.mistakes.values())
+            # The printed steps must reach the printed answer, and not by a near tie.
+            and abs(result - float(printed)) < 0.4 * unit
+            and abs(self.answer - float(printed)) < 0.4 * unit
+            and printed == rounded(self.answer, ANSWER_FIGURES)
         )
-
-
-def rounding_interval(value: float, units: float) -> tuple[float, float]:
-    """Return the rounded answer, less and plus so many units of its last figure."""
-    centre = rounded(value, ANSWER_FIGURES)
-    margin = units * 10.0 ** (centre.adjusted() + 1 - ANSWER_FIGURES)
-    return float(centre) - margin, float(centre) + margin
 
 
 class Kind(NamedTuple):
@@ -125,6 +133,10 @@ class Kind(NamedTuple):
 
 def listed(values: Iterable[Any]) -> str:
     return ", ".join(f"{value:g}" if isinstance(value, float) else str(value) for value in values)
+
+
+def in_maths(words: str) -> str:
+    return rf"\text{{{words}}}"
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:

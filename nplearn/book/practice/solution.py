@@ -1,8 +1,8 @@
 """Write a problem's worked solution in Markdown."""
 
 from ..language import N_, _, ngettext
-from .problem import ANSWER_FIGURES, Problem
-from .terms import rounded
+from ..marking import ANSWER_FIGURES, rounded
+from .problem import Problem
 
 INSTRUCTIONS = N_(
     "Use a calculator, and show your working. Keep at least four significant figures in it, and "
@@ -32,6 +32,6 @@ def solution(problem: Problem) -> str:
         for place, step in enumerate(problem.working.steps, 1)
     ]
     answer = _("**Answer:** @answer.", answer=as_answer(problem.answer))
-    mistakes = [f"- {as_answer(value)} if {cause}." for cause, value in problem.mistakes.items()]
-    ending = [f"{answer} {problem.conclusion}".rstrip(), _("Usual mistakes. You get about:")]
+    mistakes = [f"- {as_answer(value)}: {cause}" for cause, value in problem.mistakes.items()]
+    ending = [f"{answer} {problem.conclusion}".rstrip(), _("The usual mistakes give about these values.")]
     return "\n\n".join([*steps, *ending, "\n".join(mistakes)])

@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from decimal import ROUND_HALF_UP, Decimal
 from functools import lru_cache, reduce
 from typing import TypeAlias
+
+from ..marking import rounded
 
 WORKING_FIGURES = 4
 SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)  # From the loosest binding to the tightest.
@@ -12,14 +13,10 @@ SUM, QUOTIENT, PRODUCT, POWER, ATOM = range(5)  # From the loosest binding to th
 Operand: TypeAlias = "Term | float"
 
 
-def rounded(value: float, figures: int) -> Decimal:
-    """Round to significant figures, with a half going up as it does by hand."""
-    exact = Decimal(f"{value + 0.0:.12g}")
-    return exact.quantize(Decimal(1).scaleb(exact.adjusted() + 1 - figures), ROUND_HALF_UP)
-
-
 class Term:
     r"""A value, and the LaTeX of the calculation that gave it.
+
+    `error` is the most that the value can be off, if each operation's result is rounded.
 
     Examples
     --------
@@ -28,8 +25,8 @@ class Term:
     (-1.5, '(1 - 4) / 2', '(-1.5)^2 \\times 2')
     """
 
-    def __init__(self, value: float, tex: str, binding: int = ATOM) -> None:
-        self.value, self.tex, self.binding = value, tex, binding
+    def __init__(self, value: float, tex: str, binding: int = ATOM, error: float = 0) -> None:
+        self.value, self.tex, self.binding, self.error = value, tex, binding, error
 
     def __str__(self) -> str:
         return self.tex
@@ -42,33 +39,52 @@ class Term:
 
     def __add__(self, other: Operand) -> "Term":
         right = number(other)
-        return Term(self.value + right.value, f"{self} + {right._after_a_sign(SUM)}", SUM)
+        tex = f"{self} + {right._after_a_sign(SUM)}"
+        return result(self.value + right.value, tex, SUM, self.error + right.error)
 
     def __sub__(self, other: Operand) -> "Term":
         right = number(other)
-        return Term(self.value - right.value, f"{self} - {right._after_a_sign(QUOTIENT)}", SUM)
+        tex = f"{self} - {right._after_a_sign(QUOTIENT)}"
+        return result(self.value - right.value, tex, SUM, self.error + right.error)
 
     def __mul__(self, other: Operand) -> "Term":
         right = number(other)
         tex = rf"{self._within(PRODUCT)} \times {right._after_a_sign(PRODUCT)}"
-        return Term(self.value * right.value, tex, PRODUCT)
+        error = self.error * abs(right.value) + right.error * abs(self.value)
+        return result(self.value * right.value, tex, PRODUCT, error)
 
     def __truediv__(self, other: Operand) -> "Term":
         right = number(other)
         tex = f"{self._within(PRODUCT)} / {right._after_a_sign(POWER)}"
-        return Term(self.value / right.value, tex, QUOTIENT)
+        value = self.value / right.value
+        error = (self.error + right.error * abs(value)) / abs(right.value)
+        return result(value, tex, QUOTIENT, error)
 
     def __pow__(self, power: int) -> "Term":
-        return Term(self.value**power, f"{self._within(ATOM)}^{power}", POWER)
+        error = self.error * power * abs(self.value) ** (power - 1)
+        return result(self.value**power, f"{self._within(ATOM)}^{power}", POWER, error)
 
     def __neg__(self) -> "Term":
-        return Term(-self.value, f"-{self._after_a_sign(PRODUCT)}", PRODUCT)
+        return Term(-self.value, f"-{self._after_a_sign(PRODUCT)}", PRODUCT, self.error)
 
     def __abs__(self) -> "Term":
-        return Term(abs(self.value), rf"\lvert {self} \rvert")
+        return Term(abs(self.value), rf"\lvert {self} \rvert", ATOM, self.error)
 
 
-PI, TWO_PI = Term(math.pi, r"\pi"), Term(math.tau, r"2\pi", PRODUCT)
+def result(value: float, tex: str, binding: int, error: float) -> Term:
+    """Add the error of rounding an operation's result to the error that its operands bring."""
+    if value and (error or not math.isclose(value, float(f"{value:.{WORKING_FIGURES}g}"))):
+        error += 10 ** (math.floor(math.log10(abs(value))) + 1 - WORKING_FIGURES) / 2
+    return Term(value, tex, binding, error)
+
+
+def either(shown: Term, other: Term) -> Term:
+    """Return the first calculation, with room for the error of another way to the same value."""
+    return Term(shown.value, shown.tex, shown.binding, max(shown.error, other.error))
+
+
+PI = result(math.pi, r"\pi", ATOM, 0)
+TWO_PI = result(math.tau, r"2\pi", PRODUCT, 2 * PI.error)
 
 
 @lru_cache(maxsize=4096)
@@ -84,7 +100,8 @@ def number(value: Operand) -> Term:
 
 def fraction(top: Operand, bottom: Operand) -> Term:
     top, bottom = number(top), number(bottom)
-    return Term(top.value / bottom.value, rf"\dfrac{{{top}}}{{{bottom}}}", POWER)
+    quotient = top / bottom
+    return Term(quotient.value, rf"\dfrac{{{top}}}{{{bottom}}}", POWER, quotient.error)
 
 
 def total(terms: Iterable[Operand]) -> Term:
@@ -96,12 +113,15 @@ def product(terms: Iterable[Operand]) -> Term:
 
 
 def exp(term: Term) -> Term:
-    return Term(math.exp(term.value), rf"\exp({term})")
+    value = math.exp(term.value)
+    return result(value, rf"\exp({term})", ATOM, term.error * value)
 
 
 def ln(term: Operand) -> Term:
-    return Term(math.log(number(term).value), rf"\ln({number(term)})")
+    term = number(term)
+    return result(math.log(term.value), rf"\ln({term})", ATOM, term.error / term.value)
 
 
 def sqrt(term: Term) -> Term:
-    return Term(math.sqrt(term.value), rf"\sqrt{{{term}}}")
+    value = math.sqrt(term.value)
+    return result(value, rf"\sqrt{{{term}}}", ATOM, term.error / (2 * value))
