@@ -76,13 +76,13 @@ def naive_estimator(q):
 def parzen(q):
     xs, b, x = sample(q), given(q, "b"), given(q, "x")
     p, root, unit = (mean(bell(x, x_t, sd) for x_t in xs) for sd in (b, b**0.5, 1))
-    return p, p * b, p * len(xs), p / TAU**0.5, root, unit / b
+    return p, p * b, p * len(xs), p / TAU**0.5, p * TAU**0.5, root, unit / b
 
 
 def parzen_in_two_dimensions(q):
     xs, b, x = sample(q).reshape(-1, 2), given(q, "b"), given(q, "x")
     p, root = (mean(bell(x[0], u, sd) * bell(x[1], v, sd) for u, v in xs) for sd in (b, b**0.5))
-    return p, p * b, p * b**2, p * len(xs), p * TAU**0.5, root / b
+    return p, p * b, p * b**2, p * len(xs), p * TAU**0.5, p * TAU, root / b
 
 
 def mahalanobis(q):
@@ -105,7 +105,7 @@ def mahalanobis_kernel(q):
         mean(math.exp(-v @ np.linalg.solve(b**2 * M, v) / 2) for v in vs) / (TAU * b**2 * root)
         for M in (S, np.eye(2))
     )
-    return p, p * root, p / root, p * b, round_kernel
+    return p, p * root, p / root, p * b, p * TAU, round_kernel
 
 
 def knn(q):
@@ -120,7 +120,7 @@ def smooth_knn(q):
     d, N = distances[k - 1], len(distances)
     parts = [bell(r, 0, d) / N for r in distances]
     p = sum(parts)
-    return p, sum(parts[:k]), p / 2, p * d, p / TAU**0.5, k / (2 * N * d)
+    return p, sum(parts[:k]), p / 2, p * d, p / TAU**0.5, p * TAU**0.5, k / (2 * N * d)
 
 
 def knn_in_two_dimensions(q):
@@ -132,7 +132,7 @@ def knn_in_two_dimensions(q):
 def normal(q):
     xs, x = sample(q).tolist(), given(q, "x")
     p, *others = (bell(x, mean(xs), spread(xs)) for spread in (stdev, pstdev, variance))
-    return p, *others, p * stdev(xs), p / TAU**0.5
+    return p, *others, p * stdev(xs), p / TAU**0.5, p * TAU**0.5
 
 
 def exponential(q):
@@ -223,7 +223,7 @@ def equal_frequency(q):
 def naive_bayes(q):
     levels, balances, amounts, classes = np.array(rows(q)).T
     balances, amounts, bad = balances.astype(float), amounts.astype(float), classes == "bad"
-    level, x, k = re.search(r'"(\w+)"', q)[1], after("balance is", q), given(q, "k")
+    level, x, k = re.search(r'level "(\w+)"', q)[1], after("balance is", q), given(q, "k")
     cuts = frequency_cuts(amounts, 3)
     matches = [levels == level, np.digitize(amounts, cuts) == sum(cuts < after("amount is", q))]
     m, good = balances[bad].mean(), balances[~bad]
@@ -239,7 +239,11 @@ def naive_bayes(q):
 
     right = scores()
     wrong = right[::-1], right / [sum(bad), sum(~bad)], scores(k=0), scores(L=1), scores(ddof=0)
-    return right[0] / sum(right), right[0], *(s[0] / sum(s) for s in (*wrong, right * [m, 1]))
+    return (
+        right[0] / sum(right),
+        right[0],
+        *(s[0] / sum(s) for s in (*wrong, right * [1, TAU**0.5], right * [m, 1])),
+    )
 
 
 def predictions(q):

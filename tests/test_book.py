@@ -106,11 +106,11 @@ def test_show_refuses_no_figure_and_one_too_wide_for_a_phone(shown):
         (pd.Series([0.1234], index=[7]), "Correct"),
         (Fraction(10, 81), "Correct"),
         (0.124, "Divide."),
-        (0.12, "Divide."),
+        (0.12, "3 significant figures"),
         ((0, 123), "one number"),
         ([[1], [2, 3]], "one number"),
         (np.nan, "Divide."),
-        ("0.123", "one number"),
+        ("2/(5×3)", "no quotes"),
     ],
 )
 def test_a_check_replies_without_giving_the_answer(shown, value, reply):
@@ -136,12 +136,9 @@ def test_a_check_is_as_strict_as_its_question(answer, precision, right, wrong):
     assert [value for value in right + wrong if exercise.accepts(value)] == right
 
 
-@pytest.mark.parametrize("value", [None, 0.25, 7, "text"])
-def test_every_reply_carries_what_the_site_needs_for_its_box(monkeypatch, value):
-    shown = {}
-    monkeypatch.setattr(book.exercises, "display", lambda data, **options: shown.update(options))
-    book.Exercise(0.25, "Divide.").check(value)
-    assert shown["metadata"]["exercise"] == {"low": 0.2495, "high": 0.2505, "hint": "Divide."}
+def test_a_decimal_comma_is_explained(shown):
+    book.Exercise(0.133, "Divide.").check(0, 133)
+    assert "no comma" in shown[0]["text/markdown"]
 
 
 def test_a_solution_must_reach_the_answer():

@@ -84,18 +84,6 @@ def test_each_check_is_verified_by_a_solution(path):
 
 
 @each_notebook
-def test_the_stored_answer_boxes_follow_the_answer_key(path):
-    # nbval does not compare an output's metadata, from which the site builds its boxes.
-    names = {"book": book}
-    for cell in cells(path, "code"):
-        if "book.Exercise(" in cell.source:
-            exec(cell.source, names)
-        elif checked := re.match(r"(exercise\w+)\.check\(", cell.source):
-            exercise, key = names[checked[1]], cell.outputs[-1].metadata.exercise
-            assert ((key.low, key.high), key.hint) == (exercise.limits, exercise.hint)
-
-
-@each_notebook
 def test_run_all_does_not_end_in_a_solution(path):
     # JupyterLab selects the last cell, and unfolds the section that holds it.
     text = "\n".join(cell.source for cell in cells(path, "markdown"))

@@ -5,16 +5,19 @@ import math
 import re
 from collections import Counter
 from functools import cache
+from itertools import islice
 from random import Random
 
 import pytest
 
+from nplearn.book import language
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.problem import UnsuitableDraw
+from nplearn.book.practice.sheet import different_problems
 from nplearn.book.practice.solution import solution
-from tests import by_hand
+from tests import by_calculator, by_hand
 
-SEEDS = 200
+SEEDS, ON_THE_SITE = 200, 30
 AS_PYTHON = [
     (r"\\sqrt{([^{}]*)}", r"sqrt(\1)"),
     (r"\\dfrac{([^{}]*)}{([^{}]*)}", r"((\1) / (\2))"),
@@ -30,7 +33,8 @@ each_kind = pytest.mark.parametrize("kind", KINDS, ids=lambda kind: kind.name)
 
 @cache
 def problems(kind):
-    return [kind.problem(seed) for seed in range(SEEDS)]
+    served = islice(different_problems(kind, "site"), ON_THE_SITE)
+    return [*served, *(kind.problem(seed) for seed in range(SEEDS - ON_THE_SITE))]
 
 
 @cache
@@ -51,9 +55,10 @@ def test_the_answer_and_each_mistake_follow_from_the_printed_question(kind):
         right, *wrong = getattr(by_hand, kind.name)(problem.question)
         assert math.isclose(problem.answer, right, rel_tol=1e-9), problem.question
         for (cause, named), value in zip(problem.mistakes.items(), wrong, strict=True):
-            # The page names a mistake if the reader's number is within 1% of it.
             assert math.isclose(named, value, rel_tol=0.005), (cause, problem.question)
-            assert abs(value - right) > 0.025 * abs(right), (cause, problem.question)
+            for typed in (value, float(f"{value:.3g}")):
+                verdict, message = problem.key.reply(typed)
+                assert verdict != "right" and cause in message, (cause, problem.question)
 
 
 @each_kind
@@ -78,12 +83,52 @@ def test_the_printed_steps_reach_the_printed_answer(kind):
 
 
 @each_kind
+def test_working_that_rounds_every_step_is_accepted_in_any_order(kind):
+    for problem in problems(kind):
+        for value in by_calculator.results(kind.name, problem.question):
+            for typed in (value, by_calculator.to_figures(value, 3)):
+                assert problem.key.reply(typed).verdict == "right", (typed, problem.question)
+
+
+@each_kind
+def test_too_few_figures_are_not_called_wrong(kind):
+    for problem in problems(kind):
+        for figures in (1, 2):
+            typed = by_calculator.to_figures(problem.answer, figures)
+            assert problem.key.reply(typed).verdict in ("short", "right")
+
+
+@each_kind
+def test_another_language_has_the_same_numbers_and_no_english(kind, monkeypatch):
+    english = problems(kind)[ON_THE_SITE]
+    word = r"(?<![\\@{a-zA-Z])[a-zA-Z]{3,}"
+    # This language spells each word backwards, in capitals.
+    monkeypatch.setattr(
+        language,
+        "translated",
+        lambda text: re.sub(r"(?<![\w\\@{])[a-zA-Z]{3,}", lambda m: m[0][::-1].upper(), text),
+    )
+    other = kind.problem(0)
+    assert (other.limits, other.marks) == (english.limits, english.marks)
+    assert list(other.mistakes.values()) == list(english.mistakes.values())
+    assert by_hand.numbers(other.question) == by_hand.numbers(english.question)
+    texts = [
+        other.question,
+        other.conclusion,
+        *other.mistakes,
+        *(s.text for s in other.working.steps),
+    ]
+    assert all(found.isupper() for found in re.findall(word, " ".join(texts)))
+
+
+@each_kind
 def test_no_draw_is_degenerate(kind):
     for problem in problems(kind):
         assert 1e-4 < abs(problem.answer) < 100 and problem.answer != 1
         assert max(map(abs, by_hand.numbers(problem.question))) < 1000
         assert not re.search(r"\d\.\d{4}|\de-?\d|\bnan\b|\binf\b|np\.", problem.question)
         assert len(problem.mistakes) >= 3
+        assert problem.marks == problems(kind)[0].marks
     assert len({problem.question for problem in problems(kind)}) > 0.8 * SEEDS
     answers = Counter(problem.limits for problem in problems(kind))
     assert answers.most_common(1)[0][1] < SEEDS / 3

@@ -3,6 +3,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from nplearn.book.practice import KINDS
+
 READINGS = [
     ([0.133], ["0.133", " .133 ", "+0.133", "0,133", "13.3%", "13,3 %", "1.33E-1", "０.１３３"]),
     ([0.133], ["1.33×10^-1", "1.33 x 10^(−1)", "1.33*10**-1", r"1.33 \times 10^{-1}"]),
@@ -10,10 +12,17 @@ READINGS = [
     ([1.5], ["3:2", "3 : 2", "3/2", "1,5", "1.5:1"]),
     ([-0.01], ["−0.01", "-10^-2", "-1/100"]),
     ([1500.9], ["1,500.9", "1.500,9", "1 500.9", "1 500,9", "1.5009×10³"]),
+    (
+        [0.125],
+        ["1/2/4", "2/(4×4)", "2^-3", "1/√64", r"\frac{1}{8}", "0.125 000", "1 − 7/8", "exp(0)/8"],
+    ),
     ([1.501], ["1.501"]),
     ([1893, 1.893], ["1,893"]),
-    ([], ["", " ", "two", "-", ".", "%", "e5", "1/0", "1/", "1/2/3", "1 1/2", "1½", "1,2,3"]),
-    ([], ["0x10", "Infinity", "1e999", "1.2.3", "2^3", "3×4", "<b>1</b>"]),
+    ([], ["", " ", "two", "-", ".", "%", "e5", "1/0", "1/", "1 1/2", "1½", "1,2,3"]),
+    (
+        [],
+        ["0x10", "Infinity", "1e999", "1.2.3", "2**", "alert(1)", "5만", "(" * 100_000, "<b>1</b>"],
+    ),
 ]
 
 
@@ -22,6 +31,19 @@ def test_numbers_as_people_type_them(visit):
     expected = {text: values for values, texts in READINGS for text in texts}
     found = page.evaluate("(texts) => texts.map(TypedNumber.readings)", list(expected))
     assert dict(zip(expected, found, strict=True)) == expected
+
+
+def test_the_site_gives_the_replies_of_the_rule(visit):
+    page = visit("chapters/h-bibliography.html")
+    for key in (kind.problem(0).key for kind in KINDS):
+        table = key.table()
+        values = [row[end] for row in table["ranges"] for end in ("low", "high")]
+        values += [
+            float(f"{v * by:.{n}g}") for v in values for n in (1, 2, 3, 6) for by in (1, 1.003)
+        ]
+        judge = "([texts, table]) => texts.map((text) => TypedNumber.judge(text, table))"
+        found = page.evaluate(judge, [[str(float(value)) for value in values], table])
+        assert found == [key.reply(value)._asdict() for value in values]
 
 
 def reply(exercise, typed):
@@ -34,9 +56,14 @@ def reply(exercise, typed):
     ("chapter", "number", "right", "wrong"),
     [
         ("02-naive-estimator", "2.1", ["0.222", "4/18"], ["3/18", "5/18", "2/18"]),
-        ("03-parzen-windows", "3.2", ["1.89", "1,893"], ["1893", "1.9"]),
+        (
+            "03-parzen-windows",
+            "3.2",
+            ["1.89", "1,893", "b = 1.89 minutes", "1.89분"],
+            ["1893", "1.9"],
+        ),
         ("07-naive-bayes", "7.1", ["0.297", "2.97×10^-1"], ["0.296", "0.298"]),
-        ("07-naive-bayes", "7.2", ["1501", "1,501", "1500.9"], ["1494", "1500", "1502"]),
+        ("07-naive-bayes", "7.2", ["1501", "1,501", "1500.9"], ["1494", "1499", "1503"]),
     ],
 )
 def test_a_box_is_as_strict_as_its_question(visit, chapter, number, right, wrong):

@@ -5,6 +5,7 @@ Pictures become numbered figures, sliders hand their frames to a script, and che
 
 import base64
 import hashlib
+import html
 import json
 import os
 import re
@@ -16,6 +17,7 @@ from PIL import Image
 from site_citations import with_citations
 from sphinx.application import Sphinx
 
+from nplearn import book
 from nplearn.book.language import _
 
 PLOTLY = "application/vnd.plotly.v1+json"
@@ -23,9 +25,9 @@ SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
 CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
 SLIDER = """<div class="slider-still" data-pagefind-ignore>{}
 <script type="application/json" class="slider">{}</script></div>"""
-ANSWER_FORM = """<form class="answer" data-low="{low}" data-high="{high}">
-<label>Your answer <input type="text" autocomplete="off" spellcheck="false"></label>
-<button>Check</button> <output></output></form>"""
+ANSWER_FORM = """<form class="answer" data-key="{key}">
+<label>{label} <input type="text" autocomplete="off" spellcheck="false"></label>
+<button>{check}</button> <output></output></form>"""
 
 
 def pictures_folder(app: Sphinx) -> Path:
@@ -38,16 +40,28 @@ def rewrite_notebook(app: Sphinx, docname: str, source: list[str]) -> None:
         source[0] = with_citations(source[0])
         return
     notebook = nbformat.reads(source[0], as_version=4)
+    answer_key: dict[str, Any] = {"book": book}
     for cell in notebook.cells:
         if cell.cell_type == "markdown":
             cell.source = with_citations(cell.source)
+        elif "book.Exercise(" in cell.source:
+            exec(cell.source, answer_key)  # The cell needs no other, so a box cannot be stale.
+        elif checked := re.match(r"(exercise\w+)\.check\(", cell.source):
+            cell.metadata.tags = ["remove-input"]
+            cell.outputs = [answer_box(answer_key[checked[1]])]
         elif cell.cell_type == "code":
             cell.outputs = site_outputs(cell, pictures_folder(app), path.parent)
     source[0] = nbformat.writes(notebook)
 
 
+def answer_box(exercise: book.Exercise) -> Any:
+    key = html.escape(json.dumps(exercise.key.table(), ensure_ascii=False))
+    form = ANSWER_FORM.format(key=key, label=_("Your answer"), check=_("Check"))
+    return markdown(f"{form}\n\n::::{{div}} answer-hint\n{exercise.hint}\n::::")
+
+
 def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
-    """Replace what `book.show`, `book.slider` and `Exercise.check` displayed."""
+    """Replace what `book.show` and `book.slider` displayed."""
     found, outputs = [], iter(cell.outputs)
     for output in outputs:
         metadata = output.get("metadata", {})
@@ -63,10 +77,6 @@ def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
                     "The slider has not loaded, so this is a still picture. It needs JavaScript."
                 )
                 found += [markdown(SLIDER.format(still, plot.replace("<", r"\u003c")))]
-        elif key := metadata.get("exercise"):
-            cell.metadata.tags = ["remove-input"]
-            form = ANSWER_FORM.format(**key)
-            found += [markdown(f"{form}\n\n::::{{div}} answer-hint\n{key['hint']}\n::::")]
         else:
             if CLASS_COLUMN.search(table := output.get("data", {}).get("text/html", "")):
                 output.data["text/html"] = table.replace('"dataframe"', '"dataframe labelled"')

@@ -21,7 +21,7 @@ from sphinx.application import Sphinx
 from nplearn.book.language import _, language, translated
 from nplearn.book.practice import ALL_KINDS, AnyKind
 from nplearn.book.practice.maths import short_pieces
-from nplearn.book.practice.problem import NEAR, Problem
+from nplearn.book.practice.problem import Problem
 from nplearn.book.practice.questions import Question, QuestionKind
 from nplearn.book.practice.sheet import different_problems
 from nplearn.book.practice.solution import marks, solution
@@ -154,9 +154,11 @@ def render(text: str, inline: bool = False) -> str:
 
 
 def marking_key(problem: Problem) -> dict[str, Any]:
-    """Return what `judgeNumber` in practice.js needs."""
-    mistakes = [[value, render(cause, inline=True)] for cause, value in problem.mistakes.items()]
-    return {"answer": problem.answer, "limits": problem.limits, "mistakes": mistakes, "near": NEAR}
+    """Return the table for `TypedNumber.judge`, with its replies as HTML."""
+    table = problem.key.table()
+    for reply in [*table["ranges"], table["otherwise"]]:
+        reply["message"] = render(reply["message"], inline=True)
+    return table
 
 
 def problem_for_browser(problem: Problem) -> dict[str, Any]:

@@ -112,16 +112,6 @@
     return show(kind, pick(PracticeProgress.of(kind)[result], (id) => `${kind.name}.${id}`), {}, focus);
   }
 
-  function judgeNumber(typed, key) {
-    const judged = TypedNumber.judge(typed, ...key.limits);
-    if (judged.verdict !== "wrong") return judged;
-    const matches = (target) => TypedNumber.readings(typed).some((value) => Math.abs(value - target) <= key.near * Math.abs(target));
-    const causes = key.mistakes.filter(([value]) => matches(value)).map(([, cause]) => `You get this value if ${cause}.`);
-    const diagnosis = matches(key.answer) ? _("You are close. Keep four significant figures in your working, and give three.")
-      : causes.join(" ") || _("This is none of the usual mistakes. Check your arithmetic, or open the solution.");
-    return { verdict: "wrong", message: `${judged.message} ${diagnosis}` };
-  }
-
   function judgeOption(place) {
     const option = current.options[place];
     if (!option) return { verdict: "unread", message: _("Choose one of the options first.") };
@@ -132,7 +122,7 @@
   // The verdict is always made from the answer beside it.
   function showVerdict() {
     const judged = !work.checked ? { verdict: "", message: "" }
-      : current.options ? judgeOption(work.given) : judgeNumber(work.given, current.key);
+      : current.options ? judgeOption(work.given) : TypedNumber.judge(work.given, current.key);
     verdict.dataset.verdict = judged.verdict;
     write(verdict, judged.message);
     for (const reading of verdict.querySelectorAll("a")) {

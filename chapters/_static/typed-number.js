@@ -24,7 +24,7 @@ window.TypedNumber = (() => {
       .replace(/[−–]/g, "-")
       .replace(/\\(?:left|right)|[\\$]/g, "")
       .replace(/\*\*/g, "^")
-      .replace(/times|cdot|(?<!e)x|[×·⋅∙]/g, "*")
+      .replace(/times|cdot|(?<!e|^0)x|[×·⋅∙]/g, "*")
       .replace(/[{[]/g, "(")
       .replace(/[}\]]/g, ")")
       .replace(/\s+/g, " ")

@@ -78,8 +78,10 @@ class AnswerKey:
             if self.tolerance is not None or inside(self._rounding_like(self.answer, 0)):
                 return Reply("right", _("Correct."))
             answer = f"{rounded_at(self._last_place(self.answer), self.answer):f}"
-            note = _("The answer is @answer, but rounding in the working can move its last figure.",
-                     answer=answer)
+            note = _(
+                "The answer is @answer, but rounding in the working can move its last figure.",
+                answer=answer,
+            )
             return Reply("right", f"{_('Correct.')} {note}")
 
         causes = [cause for cause, limits in self._mistake_limits.items() if inside(limits)]

@@ -4,8 +4,9 @@ from random import Random
 
 from ...histogram import Histogram
 from ...naive_estimator import NaiveEstimator
+from ..language import _
 from .problem import Problem, Working, listed, require
-from .terms import fraction, number
+from .terms import either, fraction, number
 
 
 def sample_with_edges(rng: Random, low: int, high: int, least: int) -> list[int]:
@@ -28,24 +29,37 @@ def histogram(rng: Random) -> Problem:
 
     working = Working()
     working.step(
-        f"The edges are {listed(range(origin, high + 1, b))}, and so on. A bin includes its left "
-        f"edge but not its right, so the bin of $x$ is $[{low}, {high})$."
+        _(
+            "The edges are @edges, and so on. A bin includes its left edge but not its right, "
+            "so the bin of $x$ is $[@low, @high)$.",
+            low=low,
+            high=high,
+            edges=listed(range(origin, high + 1, b)),
+        )
     )
-    working.step(f"That bin holds {n} of the {N} observations: {listed(inside)}.")
-    working.step("Divide the count by $N b$.")
+    working.step(
+        _("That bin holds @n of the @N observations: @inside.", n=n, N=N, inside=listed(inside))
+    )
+    working.step(_("Divide the count by $N b$."))
     working.let(rf"\hat p({x})", fraction(n, number(N) * b))
     return Problem(
-        f"A sample is {listed(sample)}. Its histogram has the origin $x_0 = {origin}$ and the bin "
-        rf"width $b = {b}$. Find the density estimate $\hat p(x)$ at $x = {x}$.",
+        _(
+            "A sample is @sample. Its histogram has the origin $x_0 = @origin$ and the bin "
+            r"width $b = @b$. Find the density estimate $\hat p(x)$ at $x = @x$.",
+            origin=origin,
+            b=b,
+            x=x,
+            sample=listed(sample),
+        ),
         working,
         lambda: Histogram(width=b, origin=origin).fit(sample).pdf(x),
         {
-            "you do not divide by $b$": n / N,
-            "you do not divide by $N$": n / b,
-            "you count both edges of the bin": (n + on_high) / (N * b),
-            "you count neither edge of the bin": (n - on_low) / (N * b),
-            "you count the right edge and not the left": (n - on_low + on_high) / (N * b),
-            "you start the bins at 0": sum(x_t // b == x // b for x_t in sample) / (N * b),
+            _("The division by $b$ is left out."): n / N,
+            _("The division by $N$ is left out."): n / b,
+            _("Both edges of the bin are counted."): (n + on_high) / (N * b),
+            _("Neither edge of the bin is counted."): (n - on_low) / (N * b),
+            _("The right edge is counted, and not the left."): (n - on_low + on_high) / (N * b),
+            _("The bins start at 0."): sum(x_t // b == x // b for x_t in sample) / (N * b),
         },
     )
 
@@ -61,29 +75,47 @@ def histogram_area(rng: Random) -> Problem:
 
     working = Working()
     working.step(
-        f"The interval meets two bins. Of the {N} observations, $[{edge - b}, {edge})$ holds "
-        f"{n_1}, and $[{edge}, {edge + b})$ holds {n_2}."
+        _(
+            "The interval meets two bins. Of the @N observations, $[@low, @edge)$ holds @n_1, "
+            "and $[@edge, @high)$ holds @n_2.",
+            N=N,
+            edge=edge,
+            n_1=n_1,
+            n_2=n_2,
+            low=edge - b,
+            high=edge + b,
+        )
     )
-    working.step("The height of a bin is its count over $N b$.")
+    working.step(_("The height of a bin is its count over $N b$."))
     h_1 = working.let("h_1", fraction(n_1, number(N) * b))
     h_2 = working.let("h_2", fraction(n_2, number(N) * b))
-    working.step("A probability is an area. Multiply each height by the length used in its bin.")
-    working.let("P", h_1 * (number(edge) - start) + h_2 * (number(stop) - edge))
+    working.step(_("A probability is an area. Multiply each height by the length used in its bin."))
+    before = fraction(sum(x_t < edge for x_t in sample), N)
+    by_cdf = (before + h_2 * (stop - edge)) - (before - h_1 * (edge - start))
+    working.let("P", either(h_1 * (number(edge) - start) + h_2 * (number(stop) - edge), by_cdf))
 
     def solve() -> float:
         fitted = Histogram(width=b, origin=0).fit(sample)
         return fitted.cdf(stop) - fitted.cdf(start)
 
     return Problem(
-        f"A sample is {listed(sample)}. Its histogram has the origin $x_0 = 0$ and the bin width "
-        rf"$b = {b}$. What probability does this density give to the interval $[{start}, {stop})$?",
+        _(
+            "A sample is @sample. Its histogram has the origin $x_0 = 0$ and the bin width $b "
+            "= @b$. What probability does this density give to the interval $[@start, "
+            "@stop)$?",
+            b=b,
+            start=start,
+            stop=stop,
+            sample=listed(sample),
+        ),
         working,
         solve,
         {
-            "you add the two heights": (n_1 + n_2) / (N * b),
-            "you take the whole of both bins": (n_1 + n_2) / N,
-            "you leave $b$ out of the heights": (n_1 * (edge - start) + n_2 * (stop - edge)) / N,
-            "you count the observations in the interval, and do not use the histogram": (
+            _("The two heights are added."): (n_1 + n_2) / (N * b),
+            _("The whole of both bins is taken."): (n_1 + n_2) / N,
+            _("The heights are not divided by $b$."): (n_1 * (edge - start) + n_2 * (stop - edge))
+            / N,
+            _("The observations in the interval are counted, and the histogram is not used."): (
                 sum(start <= x_t < stop for x_t in sample) / N
             ),
         },
@@ -98,25 +130,43 @@ def naive_estimator(rng: Random) -> Problem:
     n, on_low, on_high = len(inside), sample.count(low), sample.count(high)
 
     working = Working()
-    working.step(rf"The window is $x - b/2 < x^t \le x + b/2$, which is $({low}, {high}]$.")
     working.step(
-        f"An observation at {high} counts, but one at {low} does not. So the window holds {n} of "
-        f"the {N} observations: {listed(inside)}."
+        _(
+            r"The window is $x - b/2 < x^t \le x + b/2$, which is $(@low, @high]$.",
+            low=low,
+            high=high,
+        )
     )
-    working.step("Divide the count by $N b$.")
+    working.step(
+        _(
+            "An observation at @high counts, but one at @low does not. So the window holds @n "
+            "of the @N observations: @inside.",
+            high=high,
+            low=low,
+            n=n,
+            N=N,
+            inside=listed(inside),
+        )
+    )
+    working.step(_("Divide the count by $N b$."))
     working.let(rf"\hat p({x})", fraction(n, number(N) * b))
     return Problem(
-        rf"A sample is {listed(sample)}. Find the naive estimate $\hat p(x)$ with the width "
-        f"$b = {b}$, at $x = {x}$.",
+        _(
+            r"A sample is @sample. Find the naive estimate $\hat p(x)$ with the width $b = "
+            "@b$, at $x = @x$.",
+            b=b,
+            x=x,
+            sample=listed(sample),
+        ),
         working,
         lambda: NaiveEstimator(width=b).fit(sample).pdf(x),
         {
-            "you do not divide by $b$": n / N,
-            "you do not divide by $N$": n / b,
-            "you count both edges of the window": (n + on_low) / (N * b),
-            "you count neither edge of the window": (n - on_high) / (N * b),
-            "you count the left edge and not the right": (n + on_low - on_high) / (N * b),
-            "your window reaches $b$ to each side, and not $b/2$": (
+            _("The division by $b$ is left out."): n / N,
+            _("The division by $N$ is left out."): n / b,
+            _("Both edges of the window are counted."): (n + on_low) / (N * b),
+            _("Neither edge of the window is counted."): (n - on_high) / (N * b),
+            _("The left edge is counted, and not the right."): (n + on_low - on_high) / (N * b),
+            _("The window reaches $b$ to each side, and not $b/2$."): (
                 sum(x - b < x_t <= x + b for x_t in sample) / (N * b)
             ),
         },

@@ -4,9 +4,10 @@ import math
 from random import Random
 
 from ...parzen import Parzen
+from ..language import _
 from .kernel_sums import Point, points, work_weights
 from .problem import Problem, Working, require
-from .terms import TWO_PI, Term, fraction, number, sqrt, total
+from .terms import TWO_PI, Term, either, fraction, number, sqrt, total
 
 
 class Covariance:
@@ -24,9 +25,12 @@ class Covariance:
 
     def work_inverse(self, working: Working) -> None:
         working.step(
-            "To invert $S$, swap its diagonal entries, change the sign of the others, and divide "
-            rf"by the determinant: $S^{{-1}} = \dfrac{{1}}{{{self.det}}} "
-            f"{matrix(self.s_22, -self.s_12, self.s_11)}$."
+            _(
+                "To invert $S$, swap its diagonal entries, change the sign of the others, and "
+                r"divide by the determinant: $S^{-1} = \dfrac{1}{@det} @swapped$.",
+                det=self.det,
+                swapped=matrix(self.s_22, -self.s_12, self.s_11),
+            )
         )
         working.let(r"\det S", number(self.s_11) * self.s_22 - number(self.s_12) ** 2)
 
@@ -36,7 +40,9 @@ class Covariance:
         cross = number(2 * abs(self.s_12)) * v_1 * v_2
         first, last = number(self.s_22) * v_1**2, number(self.s_11) * v_2**2
         Q = working.let(f"Q{index}", (first - cross if self.s_12 > 0 else first + cross) + last)
-        return working.let(f"D{index}^2", Q / self.det)
+        a, c, d = (fraction(entry, self.det) for entry in (self.s_22, -self.s_12, self.s_11))
+        by_rounded_inverse = v_1 * (a * v_1 + c * v_2) + v_2 * (c * v_1 + d * v_2)
+        return working.let(f"D{index}^2", either(Q / self.det, by_rounded_inverse))
 
     def form(self) -> str:
         sign = "-" if self.s_12 > 0 else "+"
@@ -54,12 +60,16 @@ def mahalanobis(rng: Random) -> Problem:
     working = Working()
     S.work_inverse(working)
     working.step(
-        rf"With $v = x - y = {v}$, the squared distance is $D^2 = v^\top S^{{-1}} v = Q / \det S$, "
-        f"where $Q = {S.form()}$.",
+        _(
+            r"With $v = x - y = @v$, the squared distance is $D^2 = v^\top S^{-1} v = Q / \det "
+            "S$, where $Q = @form$.",
+            v=v,
+            form=S.form(),
+        ),
         marks=2,
     )
     D2 = S.work_distance(working, v)
-    working.step("Take the square root.")
+    working.step(_("Take the square root."))
     working.let("D", sqrt(D2))
 
     def solve() -> float:
@@ -71,19 +81,24 @@ def mahalanobis(rng: Random) -> Problem:
 
     root_det = math.sqrt(S.det)
     return Problem(
-        f"Two features have the covariance matrix $S = {S}$. Find the Mahalanobis distance $D$ "
-        f"between $x = {x}$ and $y = {y}$.",
+        _(
+            "Two features have the covariance matrix $S = @S$. Find the Mahalanobis distance "
+            "$D$ between $x = @x$ and $y = @y$.",
+            S=S,
+            x=x,
+            y=y,
+        ),
         working,
         solve,
         {
-            "you do not take the square root": D2.value,
-            "you use the Euclidean distance": length(1, 0, 1),
-            "you use $S$ in place of its inverse": length(S.s_11, S.s_12, S.s_22),
-            "you ignore the covariance of the two features": length(1 / S.s_11, 0, 1 / S.s_22),
-            "your inverse keeps the sign of the entries off the diagonal": (
+            _("The square root is not taken."): D2.value,
+            _("The distance is the Euclidean one."): length(1, 0, 1),
+            _("The matrix $S$ is used in place of its inverse."): length(S.s_11, S.s_12, S.s_22),
+            _("The covariance of the two features is ignored."): length(1 / S.s_11, 0, 1 / S.s_22),
+            _("The inverse keeps the sign of the entries off the diagonal."): (
                 length(S.s_22, S.s_12, S.s_11) / root_det
             ),
-            "your inverse does not swap the diagonal entries": (
+            _("The inverse does not swap the diagonal entries."): (
                 length(S.s_11, -S.s_12, S.s_22) / root_det
             ),
         },
@@ -98,26 +113,41 @@ def mahalanobis_kernel(rng: Random) -> Problem:
     working = Working()
     S.work_inverse(working)
     working.step(
-        f"The differences $v = x - x^t$ are ${v[0]}$ and ${v[1]}$. Each squared distance is "
-        rf"$D^2 = v^\top S^{{-1}} v = Q / \det S$, where $Q = {S.form()}$.",
+        _(
+            "The differences $v = x - x^t$ are $@first$ and $@second$. Each squared distance "
+            r"is $D^2 = v^\top S^{-1} v = Q / \det S$, where $Q = @form$.",
+            first=v[0],
+            second=v[1],
+            form=S.form(),
+        ),
         marks=2,
     )
     D2 = [S.work_distance(working, v_t, f"_{t}") for t, v_t in enumerate(v, 1)]
     added = working.let(r"\sum w_t", total(work_weights(working, D2, b, "D_t^2")))
-    working.step(r"Divide the sum by $N b^d (2\pi)^{d/2} \sqrt{\det S}$, with $d = 2$.")
+    working.step(
+        _(r"Divide the sum by $N b^d (2\pi)^{d/2} \sqrt{\det S}$, for $d = 2$ dimensions.")
+    )
     divisor = number(N) * number(b) ** 2 * TWO_PI * sqrt(number(S.det))
     p = working.let(rf"\hat p{x}", fraction(added, divisor)).value
     return Problem(
-        f"Two observations are {sample[0]} and {sample[1]}. Find their Parzen estimate "
-        rf"$\hat p(x)$ with the Gaussian kernel and the bandwidth $b = {b}$, at $x = {x}$. Use the "
-        f"Mahalanobis distance, with the given covariance matrix $S = {S}$.",
+        _(
+            r"Two observations are @first and @second. Find their Parzen estimate $\hat p(x)$ "
+            "with the Gaussian kernel and the bandwidth $b = @b$, at $x = @x$. Use the "
+            "Mahalanobis distance, with the given covariance matrix $S = @S$.",
+            b=b,
+            x=x,
+            S=S,
+            first=sample[0],
+            second=sample[1],
+        ),
         working,
         lambda: Parzen(bandwidth=[[b**2 * s for s in r] for r in S.rows]).fit(sample).pdf([x])[0],
         {
-            r"you do not divide by $\sqrt{\det S}$": p * math.sqrt(S.det),
-            r"you divide by $\det S$, with no square root": p / math.sqrt(S.det),
-            "you divide the sum by $b$, and not by $b^2$": p * b,
-            "the exponent has the Euclidean distance": (
+            _(r"The division by $\sqrt{\det S}$ is left out."): p * math.sqrt(S.det),
+            _(r"The divisor has $\det S$, with no square root."): p / math.sqrt(S.det),
+            _("The sum is divided by $b$, and not by $b^2$."): p * b,
+            _(r"The factor $1/(2\pi)$ is left out."): p * math.tau,
+            _("The exponent has the Euclidean distance."): (
                 sum(math.exp(-(math.hypot(*v_t) ** 2) / (2 * b**2)) for v_t in v) / divisor.value
             ),
         },

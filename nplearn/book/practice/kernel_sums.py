@@ -4,6 +4,7 @@ import math
 from random import Random
 
 from ...parzen import Parzen
+from ..language import _
 from .problem import Problem, Working, listed, require
 from .terms import TWO_PI, Operand, Term, exp, fraction, number, sqrt, total
 
@@ -22,7 +23,7 @@ def points(rng: Random, count: int, size: int) -> list[Point]:
 
 
 def work_squared_distances(working: Working, x: Point, sample: list[Point]) -> list[Term]:
-    working.step("Find the squared distance $r_t^2$ from $x$ to each observation.")
+    working.step(_("Find the squared distance $r_t^2$ from $x$ to each observation."))
     return [
         working.let(f"r_{t}^2", (number(x[0]) - x_t[0]) ** 2 + (number(x[1]) - x_t[1]) ** 2)
         for t, x_t in enumerate(sample, 1)
@@ -31,10 +32,10 @@ def work_squared_distances(working: Working, x: Point, sample: list[Point]) -> l
 
 def work_kernels(working: Working, x: float, sample: list, b: Operand, symbol: str) -> list[Term]:
     """Write down each observation's Gaussian kernel at x."""
-    working.step(f"Find $u_t = (x - x^t) / {symbol}$ for each observation.")
+    working.step(_("Find $u_t = (x - x^t) / @symbol$ for each observation.", symbol=symbol))
     u = [working.let(f"u_{t}", (number(x) - x_t) / b) for t, x_t in enumerate(sample, 1)]
     require(all(abs(u_t.value) <= FARTHEST for u_t in u))
-    working.step(r"Put each into the kernel, $K(u) = \exp(-u^2 / 2) / \sqrt{2\pi}$.")
+    working.step(_(r"Put each into the kernel, $K(u) = \exp(-u^2 / 2) / \sqrt{2\pi}$."))
     return [
         working.let(f"K(u_{t})", exp(-(u_t**2) / 2) / sqrt(TWO_PI)) for t, u_t in enumerate(u, 1)
     ]
@@ -48,22 +49,30 @@ def parzen(rng: Random) -> Problem:
 
     working = Working()
     K = work_kernels(working, x, sample, b, "b")
-    working.step("Add the kernels, and divide by $N b$.")
+    working.step(_("Add the kernels, and divide by $N b$."))
     added = working.let(r"\sum K", total(K))
     p = working.let(rf"\hat p({x:g})", fraction(added, number(N) * b)).value
     return Problem(
-        rf"A sample is {listed(sample)}. Find the Parzen estimate $\hat p(x)$ with the Gaussian "
-        f"kernel and the bandwidth $b = {b}$, at $x = {x:g}$.",
+        _(
+            r"A sample is @sample. Find the Parzen estimate $\hat p(x)$ with the Gaussian "
+            "kernel and the bandwidth $b = @b$, at $x = @x$.",
+            b=b,
+            sample=listed(sample),
+            x=f"{x:g}",
+        ),
         working,
         lambda: Parzen(bandwidth=b).fit(sample).pdf(x),
         {
-            "you do not divide the sum by $b$": p * b,
-            "you do not divide by $N$": p * N,
-            r"the kernel's constant is $1/(2\pi)$, with no square root": p / ROOT_TWO_PI,
-            "you take $b$ as the kernel's variance, and not its standard deviation": (
+            _("The sum is not divided by $b$."): p * b,
+            _("The division by $N$ is left out."): p * N,
+            _(r"The constant is $1/(2\pi)$, with no square root."): p / ROOT_TWO_PI,
+            _(r"The factor $1/\sqrt{2\pi}$ is left out."): p * ROOT_TWO_PI,
+            _("The kernel has $b$ as its variance, and not as its standard deviation."): (
                 sum(gaussian((x - x_t) / b**0.5) for x_t in sample) / (N * b**0.5)
             ),
-            "you do not divide $x - x^t$ by $b$": sum(gaussian(x - x_t) for x_t in sample)
+            _("The differences $x - x^t$ are not divided by $b$."): sum(
+                gaussian(x - x_t) for x_t in sample
+            )
             / (N * b),
         },
     )
@@ -72,7 +81,9 @@ def parzen(rng: Random) -> Problem:
 def work_weights(working: Working, squares: list[Term], b: float, symbol: str) -> list[Term]:
     """Write down each Gaussian kernel without its constant, from its squared distance."""
     require(all(square.value <= (FARTHEST * b) ** 2 for square in squares))
-    working.step(rf"Give each observation the weight $w_t = \exp(-{symbol} / (2 b^2))$.")
+    working.step(
+        _(r"Give each observation the weight $w_t = \exp(-@symbol / (2 b^2))$.", symbol=symbol)
+    )
     return [
         working.let(f"w_{t}", exp(-square / (number(2) * number(b) ** 2)))
         for t, square in enumerate(squares, 1)
@@ -87,19 +98,25 @@ def parzen_in_two_dimensions(rng: Random) -> Problem:
     working = Working()
     r2 = work_squared_distances(working, x, sample)
     added = working.let(r"\sum w_t", total(work_weights(working, r2, b, "r_t^2")))
-    working.step(r"Divide the sum by $N b^d (2\pi)^{d/2}$, with $d = 2$.", marks=2)
+    working.step(_(r"Divide the sum by $N b^d (2\pi)^{d/2}$, for $d = 2$ dimensions."), marks=2)
     p = working.let(rf"\hat p{x}", fraction(added, number(N) * number(b) ** 2 * TWO_PI)).value
     return Problem(
-        rf"A sample in two dimensions is {listed(sample)}. Find the Parzen estimate $\hat p(x)$ "
-        f"with the spherical Gaussian kernel and the bandwidth $b = {b}$, at $x = {x}$.",
+        _(
+            r"A sample in two dimensions is @sample. Find the Parzen estimate $\hat p(x)$ with "
+            "the spherical Gaussian kernel and the bandwidth $b = @b$, at $x = @x$.",
+            b=b,
+            x=x,
+            sample=listed(sample),
+        ),
         working,
         lambda: Parzen(bandwidth=b).fit(sample).pdf([x])[0],
         {
-            "you divide the sum by $b$, and not by $b^2$": p * b,
-            "you do not divide the sum by $b^2$": p * b**2,
-            "you do not divide by $N$": p * N,
-            r"you use $\sqrt{2\pi}$, the constant for one dimension": p * ROOT_TWO_PI,
-            "the exponent has $b$ in place of $b^2$": (
+            _("The sum is divided by $b$, and not by $b^2$."): p * b,
+            _("The sum is not divided by $b^2$."): p * b**2,
+            _("The division by $N$ is left out."): p * N,
+            _(r"The constant is $1/\sqrt{2\pi}$, as in one dimension."): p * ROOT_TWO_PI,
+            _(r"The factor $1/(2\pi)$ is left out."): p * math.tau,
+            _("The exponent has $b$ in place of $b^2$."): (
                 sum(math.exp(-r.value / (2 * b)) for r in r2) / (N * b**2 * math.tau)
             ),
         },

@@ -5,9 +5,10 @@ from random import Random
 import numpy as np
 
 from ...parzen import Parzen
+from ..language import _
 from .kernel_sums import points, work_squared_distances, work_weights
 from .neighbours import kth_smallest
-from .problem import Problem, Working, listed, require, table
+from .problem import Problem, Working, listed, paragraphs, require, table
 from .terms import fraction, number, total
 
 
@@ -23,10 +24,14 @@ def knn_rule(rng: Random) -> Problem:
     votes = [classes[t] for t in nearest]
     require(len(set(votes)) == 2)
     working.step(
-        f"The {k} nearest are numbers {listed(t + 1 for t in nearest)}. Their classes are "
-        f"{listed(votes)}."
+        _(
+            "The @k nearest are numbers @numbers. Their classes are @votes.",
+            k=k,
+            numbers=listed(t + 1 for t in nearest),
+            votes=listed(votes),
+        )
     )
-    working.step("The posterior of a class is its share of these votes. The larger share wins.")
+    working.step(_("The posterior of a class is its share of these votes. The larger share wins."))
     posterior = working.let(r"P(A \mid x)", fraction(votes.count("A"), k)).value
 
     def vote(norm: int) -> float:
@@ -35,18 +40,24 @@ def knn_rule(rng: Random) -> Problem:
 
     rows = [(t + 1, sample[t], classes[t]) for t in range(N)]
     return Problem(
-        f"These observations have two features and a class.\n\n"
-        f"{table(['Number', 'Features', 'Class'], rows)}\n\n"
-        f"Use the k-nearest-neighbour rule with $k = {k}$ and the Euclidean distance. Which class "
-        rf"is predicted at $x = {x}$? Your final answer is $P(A \mid x)$.",
+        paragraphs(
+            _("These observations have two features and a class."),
+            table([_("Number"), _("Features"), _("Class")], rows),
+            _(
+                "Use the k-nearest-neighbour rule with $k = @k$ and the Euclidean distance. Which "
+                r"class is predicted at $x = @x$? Your final answer is $P(A \mid x)$.",
+                k=k,
+                x=x,
+            ),
+        ),
         working,
         lambda: vote(2),
         {
-            "you give the posterior of class B": 1 - posterior,
-            "you give the class's share of the whole sample": classes.count("A") / N,
-            "you divide the votes by $N$, and not by $k$": votes.count("A") / N,
+            _("This is the posterior of class B."): 1 - posterior,
+            _("This is the class's share of the whole sample."): classes.count("A") / N,
+            _("The votes are divided by $N$, and not by $k$."): votes.count("A") / N,
         },
-        f"Class {'A' if posterior > 0.5 else 'B'} is predicted.",
+        _("Class @winner is predicted.", winner="A" if posterior > 0.5 else "B"),
     )
 
 
@@ -57,7 +68,9 @@ def parzen_classifier(rng: Random) -> Problem:
     working = Working()
     r2 = work_squared_distances(working, x, sample)
     w = work_weights(working, r2, b, "r_t^2")
-    working.step("The posterior of a class is its share of the weight. The larger share wins.", 2)
+    working.step(
+        _("The posterior of a class is its share of the weight. The larger share wins."), 2
+    )
     W_A, W_B = working.let("W_A", total(w[:N_A])), working.let("W_B", total(w[N_A:]))
     posterior = working.let(r"P(A \mid x)", fraction(W_A, W_A + W_B)).value
     require(0.05 < abs(posterior - 0.5) < 0.45)
@@ -67,19 +80,25 @@ def parzen_classifier(rng: Random) -> Problem:
         return of_A * (N_A / N) / of_all
 
     return Problem(
-        f"Class A has the observations {listed(sample[:N_A])}, and class B has "
-        f"{listed(sample[N_A:])}. Each class gets a Parzen estimate with the spherical Gaussian "
-        f"kernel and $b = {b}$, and its prior is its share of the observations. Which class is "
-        rf"predicted at $x = {x}$? Your final answer is $P(A \mid x)$.",
+        _(
+            "Class A has the observations @of_A, and class B has @of_B. Each class gets a "
+            "Parzen estimate with the spherical Gaussian kernel and the bandwidth $b = @b$, "
+            "and its prior is its share of the observations. Which class is predicted at $x = "
+            r"@x$? Your final answer is $P(A \mid x)$.",
+            b=b,
+            x=x,
+            of_A=listed(sample[:N_A]),
+            of_B=listed(sample[N_A:]),
+        ),
         working,
         lambda: share(b),
         {
-            "you give the posterior of class B": 1 - posterior,
-            "you leave out the priors": 1 / (1 + W_B.value / W_A.value * N_A / (N - N_A)),
-            "you give the prior, with no weights": N_A / N,
-            "the exponent has $b$ in place of $b^2$": share(b**0.5),
+            _("This is the posterior of class B."): 1 - posterior,
+            _("The priors are left out."): 1 / (1 + W_B.value / W_A.value * N_A / (N - N_A)),
+            _("This is the prior, with no weights."): N_A / N,
+            _("The exponent has $b$ in place of $b^2$."): share(b**0.5),
         },
-        f"Class {'A' if posterior > 0.5 else 'B'} is predicted.",
+        _("Class @winner is predicted.", winner="A" if posterior > 0.5 else "B"),
     )
 
 
@@ -91,7 +110,7 @@ def kernel_regression(rng: Random) -> Problem:
 
     working = Working()
     w = work_weights(working, [(number(x) - x_t) ** 2 for x_t in sample], b, "(x - x^t)^2")
-    working.step("The estimate is the weighted mean of the outputs.", marks=2)
+    working.step(_("The estimate is the weighted mean of the outputs."), marks=2)
     top = working.let(r"\sum w_t y^t", total(w_t * y_t for w_t, y_t in zip(w, y, strict=True)))
     working.let(rf"\hat m({x})", fraction(top, working.let(r"\sum w_t", total(w))))
 
@@ -100,16 +119,22 @@ def kernel_regression(rng: Random) -> Problem:
         return np.mean(y) * weighted.pdf(x) / plain.pdf(x)
 
     return Problem(
-        "These observations have one input and one output.\n\n"
-        f"{table(['Input $x^t$', 'Output $y^t$'], zip(sample, y, strict=True))}\n\n"
-        r"Find the Nadaraya-Watson estimate $\hat m(x)$ with the Gaussian kernel and the "
-        f"bandwidth $b = {b}$, at $x = {x}$.",
+        paragraphs(
+            _("These observations have one input and one output."),
+            table([_("Input $x^t$"), _("Output $y^t$")], zip(sample, y, strict=True)),
+            _(
+                r"Find the Nadaraya-Watson estimate $\hat m(x)$ with the Gaussian kernel and the "
+                "bandwidth $b = @b$, at $x = @x$.",
+                b=b,
+                x=x,
+            ),
+        ),
         working,
         lambda: estimate(b),
         {
-            "you take the plain mean, with no weights": sum(y) / N,
-            "you divide by $N$, and not by the sum of the weights": top.value / N,
-            "you do not divide by the sum of the weights": top.value,
-            "the exponent has $b$ in place of $b^2$": estimate(b**0.5),
+            _("The mean is a plain one, with no weights."): sum(y) / N,
+            _("The divisor is $N$, and not the sum of the weights."): top.value / N,
+            _("The division by the sum of the weights is left out."): top.value,
+            _("The exponent has $b$ in place of $b^2$."): estimate(b**0.5),
         },
     )

@@ -4,9 +4,10 @@ import math
 from random import Random
 
 from ...knn import KNNDensity, SmoothKNNDensity
+from ..language import _
 from .kernel_sums import ROOT_TWO_PI, points, work_kernels, work_squared_distances
 from .problem import Problem, Working, listed, require
-from .terms import PI, fraction, number, sqrt, total
+from .terms import PI, either, fraction, number, sqrt, total
 
 
 def kth_smallest(distances: list, k: int) -> float:
@@ -20,8 +21,15 @@ def work_distance(working: Working, x: int, sample: list[int], k: int) -> float:
     distances = [abs(x - x_t) for x_t in sample]
     d_k = kth_smallest(distances, k)
     working.step(
-        f"The distances from {x} to the observations are {listed(distances)}. Sorted, they are "
-        f"{listed(sorted(distances))}, so $d_{k}({x}) = {d_k}$."
+        _(
+            "The distances from @x to the observations are @distances. Sorted, they are "
+            "@ordered, so $d_@k(@x) = @d_k$.",
+            x=x,
+            k=k,
+            d_k=d_k,
+            distances=listed(distances),
+            ordered=listed(sorted(distances)),
+        )
     )
     return d_k
 
@@ -34,20 +42,25 @@ def knn(rng: Random) -> Problem:
 
     working = Working()
     d_k = work_distance(working, x, sample, k)
-    working.step("The window has the width $2 d_k(x)$, so divide $k$ by $2 N d_k(x)$.", marks=2)
+    working.step(_("The window has the width $2 d_k(x)$, so divide $k$ by $2 N d_k(x)$."), marks=2)
     p = working.let(rf"\hat p({x})", fraction(k, number(2) * N * d_k)).value
     return Problem(
-        rf"A sample is {listed(sample)}. Find the k-nearest-neighbour estimate $\hat p(x)$ with "
-        f"$k = {k}$, at $x = {x}$.",
+        _(
+            r"A sample is @sample. Find the k-nearest-neighbour estimate $\hat p(x)$ with $k = "
+            "@k$, at $x = @x$.",
+            k=k,
+            x=x,
+            sample=listed(sample),
+        ),
         working,
         lambda: KNNDensity(k).fit(sample).pdf(x),
         {
-            "your window has the width $d_k$, and not $2 d_k$": 2 * p,
-            "you do not divide by $N$": p * N,
-            "you use the distance to the nearest observation": (
+            _("The window has the width $d_k$, and not $2 d_k$."): 2 * p,
+            _("The division by $N$ is left out."): p * N,
+            _("The distance is that to the nearest observation."): (
                 k / (2 * N * min(abs(x - x_t) for x_t in sample))
             ),
-            "you do not sort the distances": k / (2 * N * abs(x - sample[k - 1])),
+            _("The distances are not sorted."): k / (2 * N * abs(x - sample[k - 1])),
         },
     )
 
@@ -60,22 +73,28 @@ def smooth_knn(rng: Random) -> Problem:
     working = Working()
     d_k = work_distance(working, x, sample, k)
     K = work_kernels(working, x, sample, d_k, f"d_{k}(x)")
-    working.step("Add all the kernels, and divide by $N d_k(x)$.")
+    working.step(_("Add all the kernels, and divide by $N d_k(x)$."))
     added = working.let(r"\sum K", total(K))
     p = working.let(rf"\hat p({x})", fraction(added, number(N) * d_k)).value
     return Problem(
-        f"A sample is {listed(sample)}. Find the smoothed k-nearest-neighbour estimate "
-        rf"$\hat p(x)$ with the Gaussian kernel and $k = {k}$, at $x = {x}$.",
+        _(
+            r"A sample is @sample. Find the smoothed k-nearest-neighbour estimate $\hat p(x)$ "
+            "with the Gaussian kernel and $k = @k$, at $x = @x$.",
+            k=k,
+            x=x,
+            sample=listed(sample),
+        ),
         working,
         lambda: SmoothKNNDensity(k).fit(sample).pdf(x),
         {
-            "you add the kernels of only the $k$ nearest observations": (
+            _("Only the kernels of the $k$ nearest observations are added."): (
                 sum(sorted(K_t.value for K_t in K)[-k:]) / (N * d_k)
             ),
-            "you divide by $2 N d_k$, as in the plain estimate": p / 2,
-            "you do not divide the sum by $d_k$": p * d_k,
-            r"the kernel's constant is $1/(2\pi)$, with no square root": p / ROOT_TWO_PI,
-            "you use the plain estimate, with no kernel": k / (2 * N * d_k),
+            _("The divisor is $2 N d_k$, as in the plain estimate."): p / 2,
+            _("The sum is not divided by $d_k$."): p * d_k,
+            _(r"The constant is $1/(2\pi)$, with no square root."): p / ROOT_TWO_PI,
+            _(r"The factor $1/\sqrt{2\pi}$ is left out."): p * ROOT_TWO_PI,
+            _("The estimate is the plain one, with no kernel."): k / (2 * N * d_k),
         },
     )
 
@@ -88,22 +107,33 @@ def knn_in_two_dimensions(rng: Random) -> Problem:
     r2 = [square.value for square in work_squared_distances(working, x, sample)]
     square = number(kth_smallest(r2, k))
     working.step(
-        f"Sorted, they are {listed(sorted(r2))}, so $d_{k}(x) = {sqrt(square)}$. In two "
-        r"dimensions, the volume $v_k(x)$ is the area of a circle, $\pi d_k(x)^2$.",
+        _(
+            "Sorted, they are @ordered, so $d_@k(x) = @radius$. In two dimensions, the volume "
+            r"$v_k(x)$ is the area of a circle, $\pi d_k(x)^2$.",
+            k=k,
+            ordered=listed(sorted(r2)),
+            radius=sqrt(square),
+        ),
         marks=2,
     )
-    v_k = working.let(f"v_{k}(x)", PI * square)
-    working.step("Divide $k$ by $N v_k(x)$.")
+    v_k = working.let(f"v_{k}(x)", either(PI * square, PI * sqrt(square) ** 2))
+    working.step(_("Divide $k$ by $N v_k(x)$."))
     p, d_k = working.let(rf"\hat p{x}", fraction(k, number(N) * v_k)).value, sqrt(square).value
     return Problem(
-        f"A sample in two dimensions is {listed(sample)}. Find the k-nearest-neighbour estimate "
-        rf"$\hat p(x)$ with $k = {k}$, at $x = {x}$.",
+        _(
+            "A sample in two dimensions is @sample. Find the k-nearest-neighbour estimate "
+            r"$\hat p(x)$ with $k = @k$, at $x = @x$.",
+            k=k,
+            x=x,
+            sample=listed(sample),
+        ),
         working,
         lambda: KNNDensity(k).fit(sample).pdf([x])[0],
         {
-            "you use $2 d_k$, the volume in one dimension": k / (N * 2 * d_k),
-            "you use the circle's circumference, and not its area": k / (N * math.tau * d_k),
-            "you take the squared distance as the radius": p / square.value,
-            r"you leave $\pi$ out of the area": p * math.pi,
+            _("The volume is $2 d_k$, as in one dimension."): k / (N * 2 * d_k),
+            _("The volume is the circle's circumference, and not its area."): k
+            / (N * math.tau * d_k),
+            _("The squared distance is taken as the radius."): p / square.value,
+            _(r"The area has no factor $\pi$."): p * math.pi,
         },
     )

@@ -139,6 +139,10 @@ def in_maths(words: str) -> str:
     return rf"\text{{{words}}}"
 
 
+def paragraphs(*texts: str) -> str:
+    return "\n\n".join(texts)
+
+
 def table(headings: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     lines = [headings, ["---"] * len(headings), *rows]
     return "\n".join(f"| {' | '.join(map(str, line))} |" for line in lines)

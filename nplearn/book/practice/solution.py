@@ -33,5 +33,8 @@ def solution(problem: Problem) -> str:
     ]
     answer = _("**Answer:** @answer.", answer=as_answer(problem.answer))
     mistakes = [f"- {as_answer(value)}: {cause}" for cause, value in problem.mistakes.items()]
-    ending = [f"{answer} {problem.conclusion}".rstrip(), _("The usual mistakes give about these values.")]
+    ending = [
+        f"{answer} {problem.conclusion}".rstrip(),
+        _("The usual mistakes give about these values."),
+    ]
     return "\n\n".join([*steps, *ending, "\n".join(mistakes)])
