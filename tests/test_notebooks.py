@@ -8,7 +8,6 @@ from pathlib import Path
 import nbformat
 import pytest
 
-from nplearn import book
 from refresh import folding
 
 ROOT = Path(__file__).parents[1]

@@ -6,16 +6,20 @@ import re
 from collections import Counter
 from functools import cache
 from itertools import islice
+from pathlib import Path
 from random import Random
 
+import nbformat
 import pytest
 
+from nplearn import book
 from nplearn.book import language
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.problem import UnsuitableDraw
 from nplearn.book.practice.sheet import different_problems
 from nplearn.book.practice.solution import solution
 from tests import by_calculator, by_hand
+from tests.by_calculator import R, ln
 
 SEEDS, ON_THE_SITE = 200, 30
 AS_PYTHON = [
@@ -102,11 +106,15 @@ def test_too_few_figures_are_not_called_wrong(kind):
 def test_another_language_has_the_same_numbers_and_no_english(kind, monkeypatch):
     english = problems(kind)[ON_THE_SITE]
     word = r"(?<![\\@{a-zA-Z])[a-zA-Z]{3,}"
-    # This language spells each word backwards, in capitals.
+    # This language spells each word in Hangul.
     monkeypatch.setattr(
         language,
         "translated",
-        lambda text: re.sub(r"(?<![\w\\@{])[a-zA-Z]{3,}", lambda m: m[0][::-1].upper(), text),
+        lambda text: re.sub(
+            r"(?<![\w\\@{])[a-zA-Z]{3,}",
+            lambda m: "".join(chr(0xAC00 + ord(c)) for c in m[0]),
+            text,
+        ),
     )
     other = kind.problem(0)
     assert (other.limits, other.marks) == (english.limits, english.marks)
@@ -118,7 +126,7 @@ def test_another_language_has_the_same_numbers_and_no_english(kind, monkeypatch)
         *other.mistakes,
         *(s.text for s in other.working.steps),
     ]
-    assert all(found.isupper() for found in re.findall(word, " ".join(texts)))
+    assert re.findall(word, " ".join(texts)) == []
 
 
 @each_kind
@@ -141,7 +149,7 @@ def test_redrawing_hides_no_wrong_working(kind):
         with contextlib.suppress(UnsuitableDraw):
             drawn.append(kind.draw(rng))
     for problem in drawn:
-        assert problem.working.result == pytest.approx(problem.answer, rel=0.005)
+        assert problem.working.result == pytest.approx(problem.answer, rel=problem.working.slack)
 
 
 @pytest.mark.parametrize("name", ["naive_bayes", "parzen_classifier", "knn_rule", "aic", "bic"])
@@ -155,3 +163,35 @@ def test_a_decision_follows_the_numbers_and_goes_both_ways(name):
         assert above == (problem.answer > boundary)
         decisions[above] += 1
     assert min(decisions[True], decisions[False]) > SEEDS / 5
+
+
+@pytest.mark.parametrize(
+    ("chapter", "number", "results"),
+    [
+        (1, 4, [math.sqrt(P * (1 - P) / 6800) for P in (0.65 * 0.2967, 0.65 * 0.2977)]),  # A table.
+        (3, 1, list(by_calculator.bells(R(3), [1, 2, 2.5, 4, 7], R(2)))),
+        (
+            3,
+            6,
+            [p / 3 for p in by_calculator.bells(ln(3), list(map(ln, [1, 2, 2.5, 4, 7])), R(0.4))],
+        ),
+        (4, 1, [p / 2 for p in by_calculator.round_kernels([R(1.25), R(1), R(1)], R(1))]),
+        (4, 2, [(2 * (1 / R(0.36)) + 2 * (0.8 / R(0.36))) ** 0.5]),
+        (4, 3, [(1 / R(1.25) ** 0.5) ** 10, 1 / R(1.25) ** 5]),
+        (5, 2, [10 / (800 * (R(4) / 3 * by_calculator.PI * 0.125))]),
+        (6, 1, list(by_calculator.fitted_exponential([R(2), R(3), R(5), R(10)], R(6)))),
+        (7, 1, [1 / (1 + 0.7 * (R(9) / 26) * (R(5) / 23) / (0.3 * (R(4) / 18) * (R(5) / 15)))]),
+        (7, 2, [984.3 + 0.002432 * R(460.9) ** 2, 984.3 + R(460.9) ** 2 / 411.2]),
+        (7, 4, [1 / (1 + 6.315 * (R(3) / 23) / (4.551 * (R(4) / 15)))]),
+        (8, 1, [0.04 * (0.1 + 1 / R(9)) ** 0.5]),
+    ],
+)
+def test_an_exercise_accepts_rounded_working(chapter, number, results):
+    (path,) = (Path(__file__).parents[1] / "chapters").glob(f"0{chapter}-*.ipynb")
+    names = {"book": book}
+    exec(
+        next(c.source for c in nbformat.read(path, 4).cells if "book.Exercise(" in c.source), names
+    )
+    figures = 4 if (chapter, number) == (7, 2) else 3
+    for value in results:
+        assert names[f"exercise_{number}"].accepts(by_calculator.to_figures(value, figures))

@@ -102,7 +102,7 @@ def bic(rng: Random) -> Problem:
     # Each BIC stays near 100 or below, so that four figures of each settle their difference.
     N, n = 5 * rng.randint(6, 12), rng.randint(2, 3)
     m, tenths = [rng.randint(2, 3), 3 * n - 1], rng.randint(5 * N, 9 * N)
-    ell = [-tenths / 10, (rng.randint(20, 90 * n) - tenths) / 10]
+    ell = [-tenths / 10, (rng.randint(5, 50 * n) - tenths) / 10]
 
     working = Working()
     working.step(
