@@ -1,5 +1,6 @@
 """The one rule that marks a number, for the exercises and for the practice problems."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
@@ -105,8 +106,9 @@ class AnswerKey:
         """Tabulate `reply` for the site, where the first range that holds a value answers it."""
         closed = [self._rounding_like(self.answer, 0), self.limits, within(CLOSE, self.answer)]
         edges = sorted({end for ends in [*closed, *self._mistake_limits.values()] for end in ends})
-        otherwise = self.reply(float("nan"))
-        rows = [(*ends, self.reply(sum(ends) / 2)) for ends in pairwise(edges)]
+        otherwise = self.reply(math.nan)
+        # Ask at an irrational share of each range, because its middle may be a short answer.
+        rows = [(a, b, self.reply(a + (b - a) / math.pi)) for a, b in pairwise(edges)]
         # A single value needs a row of its own only where the ranges would answer it differently.
         for value in [*self._short_answers, *edges]:
             found = next((reply for low, high, reply in rows if low <= value <= high), otherwise)
