@@ -27,10 +27,6 @@ CHAPTERS = Path(__file__).parents[1] / "chapters"
 REFUSE_STORAGE = """for (const name of ["localStorage", "sessionStorage"])
     Object.defineProperty(window, name, { get() { throw Error(); } })"""
 CLEAR = "localStorage.clear(), sessionStorage.clear()"
-SET_SCOPE = """(scope) => {
-    document.documentElement.dataset.scope = scope;
-    document.dispatchEvent(new Event("scopechange"));
-}"""
 # A browser's storage after solving problems on the site of version 0.2.0.
 VERSION_1 = json.loads((Path(__file__).parent / "progress-version-1.json").read_text("utf-8"))
 
@@ -203,13 +199,14 @@ def test_an_answer_copied_from_the_solution_does_not_count(start, site):
 
 def test_course_notes_only_offers_the_core(start, site):
     page = start()
-    page.evaluate(SET_SCOPE, "all")
     assert offered(page) == [kind.name for kind in ALL_KINDS]
     another(page, site, "bic")
-    page.evaluate(SET_SCOPE, "core")
+    page.locator("form.scope").get_by_text("Course notes only").click()
     assert offered(page) == [kind.name for kind in ALL_KINDS if kind.core]
     expect(page.locator(".practice-question")).to_be_hidden()
     expect(progress(page, "BIC")).to_have_count(0)
+    page.reload()
+    assert offered(page) == [kind.name for kind in ALL_KINDS if kind.core]
 
 
 def test_progress_that_version_1_saved_still_counts(start, site):
