@@ -38,7 +38,7 @@ def keep_punctuation_with_maths(app: Sphinx, doctree: nodes.document, docname: s
     for maths in list(doctree.findall(nodes.math)):
         parent, place = maths.parent, maths.parent.index(maths)
         before = cut(parent, place - 1, r"[(\[“‘]+\Z")
-        after = cut(parent, place + 1, r"\A(th\b)?[^\w\s]*")
+        after = cut(parent, place + 1, r"\A(th\b|[가-힣]+)?[^\w\s]*")
         if before or after:
             unbroken = nodes.inline(classes=["unbroken"])
             parent[place] = unbroken

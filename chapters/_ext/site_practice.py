@@ -53,7 +53,7 @@ PAGE_CLASSES = {
     "mock-exam-solutions": "practice-sheet",
     "formula-sheet": "formula-sheet",
 }
-MATHS_AND_ITS_STOP = r'<span class="math inline">[^<]*</span>[.,:?]'
+MATHS_AND_ITS_STOP = r'<span class="math inline">[^<]*</span>(?:[가-힣]+[.,:?]?|[.,:?])'
 
 
 def ids(kind: AnyKind) -> list[str]:
