@@ -62,7 +62,11 @@ def words(element: Any) -> str:
 
 
 def read_article(page: Path) -> Any:
-    article: Any = BeautifulSoup(page.read_bytes(), "html.parser").select_one("article")
+    # Most of a page's elements are the sidebars and the colours of code, and parsing them is slow.
+    text = page.read_text(encoding="utf-8")
+    text = text[text.index("<article") : text.rindex("</article>")]
+    text = re.sub(r"(?s)<pre>.*?</pre>", lambda code: re.sub("</?span[^>]*>", "", code[0]), text)
+    article: Any = BeautifulSoup(text, "html.parser").article
     for maths in article.select(".math"):
         maths.replace_with(plain_maths(maths.get_text()))
     for block in article.find_all(BLOCKS):

@@ -3,6 +3,7 @@
 The site is FOLDER/html, with the Korean edition under ``ko/``. FOLDER is ``_build`` unless given.
 """
 
+import gc
 import re
 import shutil
 import sys
@@ -19,6 +20,7 @@ LINK_TO_SHARED = re.compile(rf'((?:href=|src=|"folder": )")((?:\.\./)*{SHARED})'
 
 def build_edition(language: str, folder: Path) -> bool:
     """Build as `jupyter-book build --all -W --keep-going` does, and tell whether all went well."""
+    gc.set_threshold(100_000)  # Sphinx keeps most of what it makes, so searching it is wasted.
     settings = {"external_toc_path": (ROOT / "_toc.yml").as_posix(), "both_editions": True}
     failure = build_sphinx(
         ROOT,
