@@ -55,6 +55,8 @@ def test_an_install_has_the_command_and_the_data(source, tmp_path):
     script = shutil.which("nplearn", path=os.pathsep.join(map(str, site.iterdir())))
     command = [script] if source is wheel else [sys.executable, "-m", "nplearn"]
     assert "All 18 printed results are reproduced" in run(*command, "verify", **outside)
+    korean = ["practice", "--language", "ko", "--problems", "1"]
+    assert re.search("[가-힣]", run(*command, *korean, encoding="utf-8", **outside))
 
 
 def test_binder_keeps_its_own_jupyter():

@@ -6,8 +6,8 @@ from pathlib import Path
 
 import nbformat
 import pytest
-from mock_exam import exam, pages
 
+from mock_exam import exam, pages
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.question_figures import FIGURES
 from nplearn.book.practice.questions import QUESTION_KINDS, Question, read

@@ -7,13 +7,13 @@ from itertools import islice
 from pathlib import Path
 
 import pytest
-from mock_exam import pages
-from pdf import PAPER, count_pages
 from playwright.sync_api import expect
 
+from mock_exam import pages
 from nplearn.book.practice import ALL_KINDS, KINDS
 from nplearn.book.practice.questions import QUESTION_KINDS
 from nplearn.book.practice.sheet import different_problems
+from pdf import PAPER, count_pages
 from tests.conftest import DESKTOP
 from tests.test_site import (
     BROKEN_MATHS,

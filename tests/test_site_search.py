@@ -81,15 +81,19 @@ def page(visit):
     return visit("search.html")
 
 
-def test_each_term_of_the_notes_finds_its_section_among_the_first_three(page):
-    box, missed = page.locator(".book-search input"), {}
+def missed_terms(box):
+    missed = {}
     for section, listed in NOTES.items():
         terms = [term.strip() for term in listed.split(";")]
         for term, links in zip(terms, box.evaluate(FIRST_THREE, terms), strict=True):
             found = [re.sub(r".*/chapters/\w+-|\.html[^#]*", "", link) for link in links]
             if section not in found:
                 missed[term, section] = found
-    assert missed == {}
+    return missed
+
+
+def test_each_term_of_the_notes_finds_its_section_among_the_first_three(page):
+    assert missed_terms(page.locator(".book-search input")) == {}
 
 
 @pytest.mark.parametrize("chapter", sorted(path.stem for path in CHAPTERS.glob("0*.ipynb")))

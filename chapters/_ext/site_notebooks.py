@@ -18,9 +18,9 @@ from site_citations import with_citations
 from sphinx.application import Sphinx
 
 from nplearn import book
-from nplearn.book.language import _
+from nplearn.book.language import _, translated
+from passages import PLOTLY
 
-PLOTLY = "application/vnd.plotly.v1+json"
 SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
 CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
 SLIDER = """<div class="slider-still" data-pagefind-ignore>{}
@@ -72,6 +72,8 @@ def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
             options = f":alt: {json.dumps(alt, ensure_ascii=False)}\n\n{with_citations(caption)}"
             found += [markdown(f"````{{figure}} {picture.as_posix()}\n{options}\n````")]
             if PLOTLY in output.data:
+                label = output.data[PLOTLY]["layout"]["sliders"][0]["currentvalue"]
+                label["prefix"] = translated(label["prefix"])
                 plot = json.dumps(output.data[PLOTLY], separators=(",", ":"))
                 still = _(
                     "The slider has not loaded, so this is a still picture. It needs JavaScript."

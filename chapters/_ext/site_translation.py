@@ -44,7 +44,7 @@ def exam_passages(page: str) -> dict[str, str]:
 
     with language("en"):
         english = list(written())
-    return dict(zip(english, written(), strict=True))
+    return {en: ko for en, ko in zip(english, written(), strict=True) if en != ko}
 
 
 def beside_its_korean(node: nodes.Element) -> bool:
@@ -98,7 +98,7 @@ class Translate(SphinxTransform):
             self.put(node, node.rawsource.replace("(optional)", f"({_('optional')})"))
         elif (korean := self.lookup(english := on_one_line(node.rawsource))) != english:
             self.put(node, korean)
-        elif has_english(english) and not HANGUL.search(english):
+        elif has_english(english) and not HANGUL.search(english) and english not in self.korean:
             node["classes"].insert(0, STILL_ENGLISH)
 
     def put(self, node: nodes.Element, markdown: str) -> None:

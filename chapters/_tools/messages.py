@@ -11,7 +11,7 @@ import yaml
 import mock_exam
 from nplearn.book.language import LOCALE
 from nplearn.book.practice.questions import QUESTION_KINDS
-from passages import Passage, page_passages, passages
+from passages import SLIDER, Passage, page_passages, passages
 
 CHAPTERS = Path(__file__).resolve().parents[1]
 BOOK = CHAPTERS.parent / "nplearn" / "book"
@@ -98,10 +98,14 @@ def in_settings() -> Iterator[Passage]:
             yield Passage(next(page_passages(page)).text, "title of a page that stays English")
 
 
+def is_the_sites(passage: Passage) -> bool:
+    return passage.kind == SLIDER or bool(ON_EVERY_PAGE.fullmatch(passage.text))
+
+
 def catalogues() -> dict[Path, dict[str, str]]:
     """Return the messages that each catalogue should have, in reading order, with their notes."""
     pages = {FOLDER / f"{page.stem}.po": list(in_page(page)) for page in translated_pages()}
-    common = [one for page in pages.values() for one in page if ON_EVERY_PAGE.fullmatch(one.text)]
+    common = [one for page in pages.values() for one in page if is_the_sites(one)]
     editors = sorted([*BOOK.glob("case_*.py"), *BOOK.glob("coding*.py")])
     extensions = sorted(CHAPTERS.glob("_ext/*.py"))
     scripts = sorted([*CHAPTERS.glob("_static/*.js"), *CHAPTERS.glob("_templates/*.html")])
@@ -113,9 +117,9 @@ def catalogues() -> dict[Path, dict[str, str]]:
     }
     found: dict[Path, dict[str, str]] = {path: {} for path in [*pages, *shared]}
     for path, page in pages.items():
-        for text, note in page:
-            if not ON_EVERY_PAGE.fullmatch(text):
-                found[path].setdefault(text, note)
+        for passage in page:
+            if not is_the_sites(passage):
+                found[path].setdefault(*passage)
     for path, messages in shared.items():  # These are in force together, so none repeats another.
         for text, note in messages:
             if not any(text in found[other] for other in shared):

@@ -16,6 +16,7 @@ MARKDOWN.use(dollarmath_plugin, double_inline=True)
 HANGUL = re.compile("[가-힣]")
 KOREAN_SUMMARY = "한국어 요약"  # The Korean edition leaves this section out.
 WORDS_IN_MATHS = re.compile(r"\\text\{[^{}]*[a-z]{2}[^{}]*\}")
+PLOTLY, SLIDER = "application/vnd.plotly.v1+json", "label of a slider, before its value"
 KINDS = {"heading_open": "heading", "th_open": "table heading", "td_open": "table cell"}
 
 
@@ -73,6 +74,8 @@ def output_passages(outputs: list[Any]) -> Iterator[Passage]:
         for shape in output.get("metadata", {}).values():
             if isinstance(shape, dict) and "alt" in shape:
                 yield Passage(shape["alt"], "description of a picture, for screen readers")
+        for slider in output.get("data", {}).get(PLOTLY, {}).get("layout", {}).get("sliders", []):
+            yield Passage(slider["currentvalue"]["prefix"], SLIDER)
         text = "".join(output.get("data", {}).get("text/markdown", ""))
         caption = text.removeprefix("**Figure.** ")
         for passage in passages(caption):

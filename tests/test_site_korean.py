@@ -1,0 +1,138 @@
+"""The Korean edition is the same book. These tests hold however much of it is translated."""
+
+import re
+from urllib.parse import unquote, urlsplit
+
+import pytest
+from bs4 import BeautifulSoup
+from playwright.sync_api import expect
+
+from faithful import all_catalogues
+from messages import all_pages, catalogues, translated_pages
+from nplearn.book.catalogue import read_entries
+from passages import HANGUL
+from tests.conftest import DESKTOP
+from tests.test_site import BROKEN_MATHS, SCROLLS_SIDEWAYS, serious_findings
+from tests.test_site_practice import CLEAR, variants
+from tests.test_site_search import FIRST_THREE, missed_terms
+
+PARZEN = "chapters/03-parzen-windows.html"
+PARTS = """figure, .exercise, details.solution, form, .section-mark, .mark-label, div.math, table,
+    .cell_input, .answer-hint"""
+
+
+def read(path):
+    """Leave out the code, which is slow to parse and is not translated."""
+    text = re.sub(r"(?s)<pre>.*?</pre>", "", path.read_text(encoding="utf-8"))
+    return BeautifulSoup(text, "html.parser")
+
+
+@pytest.fixture(scope="module")
+def korean(site):
+    return {page.stem: read(site / "ko" / "chapters" / f"{page.stem}.html") for page in all_pages()}
+
+
+def test_each_page_has_the_anchors_and_parts_of_its_english(site, korean):
+    for page in translated_pages():
+        english, ours = read(site / "chapters" / f"{page.stem}.html"), korean[page.stem]
+        for part in english.select("article section[id], article dt[id]"):
+            assert ours.find(id=part["id"]), (page.stem, part["id"])
+        assert len(ours.article.select(PARTS)) == len(english.article.select(PARTS)), page.stem
+        assert not ours.select("section#korean-summary")
+        for link in english.select("#korean-summary .to-edition a"):
+            assert link["href"] == f"../ko/chapters/{page.stem}.html"
+
+
+def test_links_lead_somewhere_and_large_files_are_shared(site, korean):
+    anchors = {name: {"", *(part["id"] for part in page(id=True))} for name, page in korean.items()}
+    for name, page in korean.items():
+        for address in {e["href"] for e in page(href=True)} | {e["src"] for e in page(src=True)}:
+            if not (url := urlsplit(address)).scheme:
+                target = site / "ko" / "chapters" / (unquote(url.path) or f"{name}.html")
+                assert target.is_file(), (name, address)
+                assert unquote(url.fragment) in anchors.get(target.stem, {""}), (name, address)
+    files = {path.suffix for path in (site / "ko").rglob("*")}
+    assert not files & {".wasm", ".whl", ".zip", ".ipynb", ".jpeg", ".woff"}
+
+
+def test_english_is_left_only_where_a_translation_is_missing(korean):
+    """So a passage that no catalogue offers to a translator fails here."""
+    done = {path: [one for one in read_entries(path) if one.done] for path in all_catalogues()}
+    missing = {
+        path.stem: messages.keys() - {entry.english for entry in done.get(path, [])}
+        for path, messages in catalogues().items()
+    }
+    for page in translated_pages():
+        sources = [page.stem, "site", *["problems", "questions"] * page.stem.startswith("mock")]
+        if not any(missing[source] for source in sources):
+            article = korean[page.stem].article
+            assert [part.text for part in article.select("[lang=en]")] == []
+            assert all(HANGUL.search(picture["alt"]) for picture in article.select("figure img"))
+
+
+def test_the_edition_says_what_it_is_and_what_stays_english(korean):
+    assert {page.html["lang"] for page in korean.values()} == {"ko"}
+    noted = {name for name, page in korean.items() if page.select(".edition-note")}
+    english = {page.stem for page in all_pages()} - {page.stem for page in translated_pages()}
+    assert noted == {"00-introduction", *english}
+    assert {korean[name].article.section["lang"] for name in english} == {"en"}
+    links = [f'a[href="{name}.html"]' for name in english] + [".dropdown-download-buttons a"]
+    assert all("(영어)" in link.text for link in korean["00-introduction"].select(", ".join(links)))
+
+
+def test_the_glossary_is_in_korean_order(korean):
+    terms = [term.text.partition(" · ")[0] for term in korean["c-glossary"].select("article dt")]
+    hangul = [term for term in terms if HANGUL.match(term)]
+    assert len(hangul) > len(terms) / 2
+    assert terms[: len(hangul)] == sorted(hangul)
+
+
+def test_the_switch_keeps_the_section_in_both_directions(visit, site_url):
+    page = visit(PARZEN, DESKTOP, without="mathjax")
+    for section, folder in [("the-effect-of-the-bandwidth", "ko/"), ("recap", "")]:
+        page.locator(f"#{section}").evaluate("(section) => section.scrollIntoView()")
+        page.locator("a.edition").dispatch_event("click")
+        expect(page).to_have_url(f"{site_url}{folder}{PARZEN}#{section}")
+        page.wait_for_load_state()
+
+
+def test_a_korean_chapter_fits_a_phone(visit):
+    page = visit("ko/chapters/01-histogram.html")
+    expect(page.locator("a.edition")).to_be_in_viewport()
+    assert page.locator("article p").first.evaluate("(p) => getComputedStyle(p).wordBreak") == (
+        "keep-all"
+    )
+    assert not page.evaluate(SCROLLS_SIDEWAYS)
+    assert not page.evaluate(BROKEN_MATHS)
+    assert not serious_findings(page)
+
+
+@pytest.mark.parametrize("from_disk", [False, True])
+def test_progress_and_the_scope_are_shared(visit, site, from_disk):
+    id_, question = next(iter(variants(site / "ko", "why_1").items()))
+    right = [option["right"] for option in question["options"]].index(True)
+    page = visit(f"chapters/practice.html#{id_}", from_disk=from_disk, without="mathjax")
+    page.evaluate(CLEAR)
+    page.goto(page.url.replace("chapters/", "ko/chapters/").replace("#", "?problem=why_1."))
+    page.locator(".practice-options input").nth(right).check()
+    page.locator("form.practice").evaluate("(form) => form.requestSubmit()")
+    page.locator("form.scope label.scope-core").click()
+    page.locator("a.edition").click()
+    expect(page.locator(".practice-progress summary")).to_contain_text("solved: 1,")
+    expect(page.locator("form.practice")).to_have_attribute("data-problem", f"why_1.{id_}")
+    expect(page.locator("html")).to_have_attribute("data-scope", "core")
+    page.evaluate(CLEAR)
+
+
+def test_korean_search_finds_the_notes_terms_with_or_without_a_particle(visit):
+    box = visit("ko/search.html").locator(".book-search input")
+    assert missed_terms(box) == {}
+    for term, particle in [
+        ("대역폭", "을"),
+        ("확률 밀도", "가"),
+        ("표준편차", "는"),
+        ("차원", "의"),
+    ]:
+        bare, attached = box.evaluate(FIRST_THREE, [term, term + particle])
+        assert bare == attached
+        assert "/ko/chapters/0" in bare[0]
