@@ -65,8 +65,8 @@ class Translate(SphinxTransform):
         own = [path for path in [FOLDER / f"{page.stem}.po"] if path.exists()]
         for catalogue in [*own, SITE, EDITORS, PROBLEMS, QUESTIONS]:
             self.env.note_dependency(str(catalogue))
-        markdown = create_md_parser(self.env.myst_config, SphinxRenderer)  # type: ignore[attr-defined]
-        self.renderer: Any = markdown.renderer
+        markdown: Any = create_md_parser(self.env.myst_config, SphinxRenderer)  # type: ignore[attr-defined]
+        self.renderer = markdown.renderer
         self.renderer.setup_render({**markdown.options, "document": self.document}, {})
         if ENGLISH_ONLY.match(page.name):
             title = self.document.next_node(nodes.title)
