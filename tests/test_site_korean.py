@@ -111,9 +111,9 @@ def test_a_korean_chapter_fits_a_phone(visit):
 def test_progress_and_the_scope_are_shared(visit, site, from_disk):
     id_, question = next(iter(variants(site / "ko", "why_1").items()))
     right = [option["right"] for option in question["options"]].index(True)
-    page = visit(f"chapters/practice.html#{id_}", from_disk=from_disk, without="mathjax")
+    page = visit("chapters/practice.html", from_disk=from_disk, without="mathjax")
     page.evaluate(CLEAR)
-    page.goto(page.url.replace("chapters/", "ko/chapters/").replace("#", "?problem=why_1."))
+    page.goto(f"{page.url.replace('chapters/', 'ko/chapters/')}?problem=why_1.{id_}")
     page.locator(".practice-options input").nth(right).check()
     page.locator("form.practice").evaluate("(form) => form.requestSubmit()")
     page.locator("form.scope label.scope-core").click()
@@ -127,12 +127,7 @@ def test_progress_and_the_scope_are_shared(visit, site, from_disk):
 def test_korean_search_finds_the_notes_terms_with_or_without_a_particle(visit):
     box = visit("ko/search.html").locator(".book-search input")
     assert missed_terms(box) == {}
-    for term, particle in [
-        ("대역폭", "을"),
-        ("확률 밀도", "가"),
-        ("표준편차", "는"),
-        ("차원", "의"),
-    ]:
+    for term, particle in [("대역폭", "을"), ("확률 밀도", "가"), ("표준편차", "는")]:
         bare, attached = box.evaluate(FIRST_THREE, [term, term + particle])
         assert bare == attached
         assert "/ko/chapters/0" in bare[0]

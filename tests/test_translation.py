@@ -87,7 +87,8 @@ def test_babel_reads_the_same_from_a_catalogue():
 
 
 def test_only_english_words_are_offered_for_translation():
-    page = "| Term | Korean | Why |\n|-|-|-|\n| bin | 구간 | $b$ |\n\n$$\\text{bias}$$\n\n$$x$$\n\n`pdf`"
+    page = "| Term | Korean | Why |\n|-|-|-|\n| bin | 구간 | $b$ |\n\n"
+    page += "$$\\text{bias}$$\n\n$$x$$\n\n`pdf`"
     assert [text for text, _kind in passages(page)] == ["Term", "Korean", "Why", r"$$\text{bias}$$"]
 
 

@@ -63,8 +63,9 @@ def passages(markdown: str) -> Iterator[Passage]:
 
 def hints(code: str) -> Iterator[Passage]:
     for node in ast.walk(ast.parse(code)):
-        if isinstance(node, ast.keyword) and node.arg == "hint":
-            for passage in passages(ast.literal_eval(node.value)):
+        if isinstance(node, ast.Call) and ast.unparse(node.func).endswith("Exercise"):
+            (hint,) = node.args[1:2] or [one.value for one in node.keywords if one.arg == "hint"]
+            for passage in passages(ast.literal_eval(hint)):
                 yield Passage(passage.text, "hint after a wrong answer to an exercise")
 
 
