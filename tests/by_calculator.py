@@ -177,8 +177,51 @@ def kernel_regression(q):
         yield sum(w_t / sum(w) * y_t for w_t, y_t in zip(w, y, strict=True))
 
 
+def histogram_area(q):
+    xs, b, (start, stop) = sample(q), given(q, "b"), numbers(q)[-2:]
+
+    def height(x):
+        return R(sum(x_t // b == x // b for x_t in xs)) / len(xs) / b
+
+    def cdf(x):
+        return R(sum(x_t // b < x // b for x_t in xs)) / len(xs) + height(x) * (x % b)
+
+    return height(start) * (b - start % b) + height(stop) * (stop % b), cdf(stop) - cdf(start)
+
+
+def student_t(q):
+    xs, (nu, sigma, mu) = sample(q), (R(given(q, s)) for s in (r"\nu", r"\sigma", r"\mu"))
+    u = [(nu + 1) / (nu + ((x - mu) / sigma) ** 2) for x in xs]
+    yield sum(u_t * x for u_t, x in zip(u, xs, strict=True)) / sum(u)
+    yield sum(u_t / sum(u) * x for u_t, x in zip(u, xs, strict=True))
+
+
+def ks(q):
+    F = [1 - exp(-given(q, r"\lambda") * x) for x in sorted(sample(q))]
+    yield max(abs(F_i - R(i + top) / len(F)) for i, F_i in enumerate(F) for top in (0, 1))
+
+
+def log_loss(q):
+    P = [R(p) if C == "bad" else 1 - R(p) for _, p, C in rows(q)]
+    return -sum(map(ln, P)) / len(P), -ln(math.prod(P)) / len(P)
+
+
+def parzen_classifier(q):
+    (x_1, x_2), b = given(q, "x"), R(given(q, "b"))
+
+    def scores(part):
+        own = numbers(part)
+        squares = [
+            R((x_1 - u) ** 2 + (x_2 - v) ** 2) for u, v in zip(own[::2], own[1::2], strict=True)
+        ]
+        return [p * (R(len(squares)) / 5) for p in round_kernels(squares, b)]
+
+    A, B = map(scores, q.split(". ")[0].split("class B"))
+    return [own / (own + other) for own, other in zip(A, B, strict=True)]
+
+
 def results(name, question):
-    """A kind with no solver here has only its last step rounded."""
+    """A kind with no solver here is one division of whole numbers."""
     if name in globals():
         return [float(value) for value in globals()[name](question)]
     return [to_figures(getattr(by_hand, name)(question)[0], 4)]
