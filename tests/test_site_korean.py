@@ -1,5 +1,6 @@
 """The Korean edition is the same book. These tests hold however much of it is translated."""
 
+import json
 import re
 from urllib.parse import unquote, urlsplit
 
@@ -51,6 +52,8 @@ def test_links_lead_somewhere_and_large_files_are_shared(site, korean):
                 target = site / "ko" / "chapters" / (unquote(url.path) or f"{name}.html")
                 assert target.is_file(), (name, address)
                 assert unquote(url.fragment) in anchors.get(target.stem, {""}), (name, address)
+        for runtime in page.select("script#runtime"):
+            assert (site / "ko" / "chapters" / json.loads(runtime.string)["folder"]).is_dir()
     files = {path.suffix for path in (site / "ko").rglob("*")}
     assert not files & {".wasm", ".whl", ".zip", ".ipynb", ".jpeg", ".woff"}
 

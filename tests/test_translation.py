@@ -53,7 +53,7 @@ def test_a_change_of_substance_is_a_fault(right, wrong, fault):
     ("english", "korean", "catalogue", "fault"),
     [
         ("Find it at @x.", "@y에서 구하라.", PROBLEMS, "place x is missing"),
-        ("{count} solved", "{수} 맞힘", PAGE, "place count is missing"),
+        ("{count} solved", "{수} 맞힘", PAGE, "place {count} is missing"),
         ("Add $@x$.", "$@x$를 더한다.", PROBLEMS, "particle depends"),
         ("First, sort.", "1. 정렬한다.", PROBLEMS, "is a list"),
         ("A. The example", "가. 예제", PAGE, "Start with 'A. '"),

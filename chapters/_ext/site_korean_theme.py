@@ -17,16 +17,12 @@ SCRIPT = "edition-messages.js"
 THEME_WORDS = [
     N_("Skip to main content"),
     N_("Search"),
-    N_("Main"),
-    N_("Page"),
     N_("Contents"),
     N_("Index"),
     N_("Color mode"),
     N_("Light"),
     N_("Dark"),
     N_("System Settings"),
-    N_("Toggle primary sidebar"),
-    N_("Toggle secondary sidebar"),
     N_("Download this page"),
     N_("Download source file"),
     N_("Print to PDF"),
@@ -37,6 +33,7 @@ THEME_WORDS = [
     N_("Link to this heading"),
     N_("Link to this image"),
     N_("By"),
+    N_("© Copyright %(copyright)s."),
 ]
 
 

@@ -16,6 +16,16 @@
     link?.addEventListener(event, () => Object.assign(link, { search: location.search, hash: anchor() }));
   }
 
+  // The theme's templates have these words in English only.
+  for (const [selector, attribute, text] of [
+    [".primary-toggle", "title", _("Toggle primary sidebar")],
+    [".secondary-toggle", "title", _("Toggle secondary sidebar")],
+    ["nav[aria-label='Main']", "aria-label", _("Main")],
+    ["nav[aria-label='Page']", "aria-label", _("Page")],
+  ]) {
+    for (const part of document.querySelectorAll(selector)) part.setAttribute(attribute, text);
+  }
+
   // The copy button keeps its words in a global table, and has none in Korean.
   if (typeof messages === "object") {
     Object.assign(messages.en, { copy: _("Copy"), copy_success: _("Copied!"), copy_failure: _("Failed to copy") });

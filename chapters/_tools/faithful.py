@@ -16,7 +16,7 @@ from passages import HANGUL, MARKDOWN
 
 NUMBER = re.compile(r"(?:(?<![\w)%])[−-])?\d+(?:,\d{3})*(?:\.\d+)*%?")
 PLACE = re.compile(r"@\{?([A-Za-z_]\w*)", re.A)
-SCRIPT_PLACE = re.compile(r"\{(\w+)\}", re.A)
+OTHER_PLACE = re.compile(r"\{\w+\}|%(?:\(\w+\))?s\b", re.A)  # In a script, and in the theme.
 # The form of these particles depends on the sound before them, which a place leaves open.
 OPEN_PARTICLE = re.compile(
     r"(@\{?\w+|(?<![\w}^])\{\w+\})[$)}\]*”’\"]*(은|는|이|가|을|를|과|와|으로|로)(?![가-힣])", re.A
@@ -71,7 +71,7 @@ def parts(text: str, blocks: bool) -> dict[str, list[str]]:
     prose = " ".join(found["text"])
     numbers = NUMBER.findall(PLACE.sub("@", prose))
     found["number"] = [number.replace(",", "").replace("−", "-") for number in numbers]
-    found["place"] = PLACE.findall(text) + SCRIPT_PLACE.findall(prose)
+    found["place"] = PLACE.findall(text) + OTHER_PLACE.findall(prose)
     found["stray"] = STRAY.findall(prose)
     return found
 
