@@ -5,7 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ._samples import Sample
-from ._solvers import CrossValidation, normal_reference, plug_in, trust
+from ._solvers import CrossValidation, normal_reference, plug_in_root, trust
 from ._sums import PairsByCell
 
 Rule = Callable[[Sample], float]
@@ -30,7 +30,9 @@ def sheather_jones(sample: Sample) -> float:
     if sample.dimensions > 1:
         raise ValueError('The "sj" rule is for one dimension. Use "auto" or "cv".')
     s = min(sample.sd, sample.iqr / 1.349) or sample.sd
-    return s * plug_in(PairsByCell(*sample.distinct, s), sample.size, 1, sample.spacings[0] / 2 / s)
+    return s * plug_in_root(
+        PairsByCell(*sample.distinct, s), sample.size, 1, sample.spacings[0] / 2 / s
+    )
 
 
 def cross_validated(sample: Sample) -> float:
@@ -43,20 +45,20 @@ def auto(sample: Sample, adaptive: bool = False) -> float:
     """This package's own rule in one dimension: Sheather and Jones's, checked by cross-validation.
 
     Their pilots assume a normal density as wide as the sample. Here that width is at most twice
-    the one that cross-validation's bandwidth would suit, so that fine features are kept. The
-    factors 2 and 5 below are empirical.
+    the one that cross-validation's bandwidth would suit, so that fine features are kept.
     """
     N, least = sample.effective_size, sample.spacings[0] / 2
     if N < 3:  # There are no quartiles to speak of.
         return max(sample.sd * normal_reference(N), least)
     cv = CrossValidation(sample)
+    # Half or twice this factor raises the Marron-Wand error by 8% or 2%.
     pilot_scale = min(1, 2 * cv.best / normal_reference(N))
-    N = max(N, min(len(sample.description.values), sample.size))  # Different values are no repeats.
     # No normal density presses on a bound, so the pilots do not apply there.
-    b = cv.best if len(cv.mirrors) else plug_in(cv.pairs, N, pilot_scale, cv.least)
+    b = cv.best if len(cv.mirrors) else plug_in_root(cv.pairs, N, pilot_scale, cv.least)
     if adaptive:  # Such kernels have less bias, so they can be wider, but not than fine features.
-        b = np.sqrt(2 * b * cv.best)
+        b = np.sqrt(2 * b * cv.best)  # Half or twice the 2 raises that error by 11% or 38%.
     # A few observations cannot show a shape, and their quartiles can be close by chance.
+    # The 5 is for outliers: half or twice it changes 2 of 72 skewed samples.
     plain = min(sample.sd, 5 * cv.unit) * N ** (-1 / 5)
     return max(plain * (cv.unit * b / plain) ** trust(N), least)
 

@@ -62,9 +62,11 @@ class Heaps:
 
     def other_rows(self, sample: Sample) -> Sample:
         """Return the rows to fit the density to. If there are none, all rows stand in for them."""
-        if not self.rest:
+        if not self or not self.rest:
             return sample
-        return sample.rows(self.index(sample.points) < 0) if self else sample
+        # The holes that the heaps leave would make the ties of rounded values look like repeats.
+        independent = sample.effective_size / sample.description.rest.sum()
+        return replace(sample.rows(self.index(sample.points) < 0), independent=independent)
 
     def pdf(self, q: Array, pdf: Function) -> Array:
         """Return a heap's probability on the heap, and the density elsewhere."""

@@ -125,7 +125,7 @@ class Histogram(SampleDistribution):
 
     def _slack(self, x: Array) -> Array:
         """Return how far below an edge a value may be stored, and still count as on it."""
-        # One slack for all values is quicker, and as good unless some are huge beside the width.
+        # One slack for all values is quicker. Under 1e-11 of a bin, it misplaces only that share.
         modest = self._magnitude * self._precision < 1e-11 * self.width_
         magnitude = self._magnitude if modest else abs(x)
         return edge_slack(magnitude + abs(self.origin_), self._precision, self.width_)
@@ -148,7 +148,7 @@ class Histogram(SampleDistribution):
         origin = as_numbers(self.origin, "origin")
         if origin.ndim or not np.isfinite(origin):
             raise ValueError(f"origin is {self.origin!r}. Pass one finite number, or None.")
-        if np.spacing(abs(origin)) > self.width_ / 100:
+        if np.spacing(abs(origin)) > self.width_ / 100:  # The most that `edge_slack` allows for.
             raise ValueError(
                 f"origin is {origin:g}, so large that a float cannot place edges {self.width_:g} "
                 "apart from it. Pass an edge near the data."
@@ -158,12 +158,12 @@ class Histogram(SampleDistribution):
     def _outline(self) -> Grid:
         """Draw from just inside to just outside each occupied bin's edges."""
         edges = self._left_edge(np.union1d(self._bins, self._bins + 1))
-        margin = 1e-6 * self.width_ + 2 * self._slack(edges)
+        margin = 1e-6 * self.width_ + 2 * self._slack(edges)  # Far under a pixel.
         corners = np.union1d(edges - margin, edges + margin)
         return (corners,), self._pdf(corners)
 
     def _landmarks(self, count: int) -> Array:
         (corners,), _ = self._outline()
-        if len(corners) <= 3 * count:
+        if len(corners) <= 3 * count:  # `count` is a quarter of a grid, so these fit in one.
             return corners
         return np.append(super()._landmarks(count), corners[[0, -1]])

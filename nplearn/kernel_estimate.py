@@ -1,7 +1,6 @@
 """What the naive estimator and Parzen windows share: heaps, and kernels on the other rows."""
 
 from dataclasses import replace
-from typing import cast
 
 import numpy as np
 
@@ -24,7 +23,6 @@ class KernelEstimate(SampleDistribution):
     ) -> None:
         """Put a kernel on each row. `splits` holds each column's heaps and bounds."""
         self._size, self._column_heaps = sample.size, [split.heaps for split in splits]
-        self._windows: Windows | Patterns
         if sample.dimensions == 1:
             self._heaps, self._windows = splits[0].heaps, Windows(splits[0].rest, kernel, L, T)
             return
@@ -33,26 +31,22 @@ class KernelEstimate(SampleDistribution):
         for j, (split, b) in enumerate(zip(splits, np.hypot.reduce(L, axis=1), strict=True)):
             warp, rest = T.of_column(j), replace(split.rest, bounds=UNBOUNDED)
             if split.rest.bounds != UNBOUNDED:
+                # It bends within one bandwidth. On real tables, 0.75 is level, and 1.5 is worse.
                 warp = Bounded(warp, *split.rest.bounds, float(b))
             margins.append(Windows(rest, line, np.array([[b]]), warp))
         T = by_column([margin.T for margin in margins])
         self._heaps, self._windows = NO_HEAPS, Windows(sample, kernel, L, T)
-        if any(self._column_heaps):
-            self._windows = Patterns(sample, kernel, L, T, self._column_heaps, margins)
-
-    @property
-    def _line(self) -> Windows:
-        """The kernels, in one dimension."""
-        return cast(Windows, self._windows)
+        if any(heaps := self._column_heaps):
+            self._windows = Patterns(sample, kernel, L, T, heaps=heaps, margins=margins)
 
     def _logpdf(self, q: Array) -> Array:
         return self._windows.logpdf(q)
 
     def _cdf(self, q: Array) -> Array:
-        return self._line.cdf(q)
+        return self._windows.cdf(q)
 
     def _ppf(self, p: Array) -> Array:
-        return self._line.ppf(p)
+        return self._windows.ppf(p)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return self._windows.draw(n, rng)

@@ -43,7 +43,7 @@ class NeighbourDensity(Density):
         k = max(2, round(np.sqrt(len(x)))) if self.k is None else whole_number(self.k, "k")
         if self.k is not None and k > len(x):
             raise ValueError(f"k is {k}, but there are only {len(x)} rows. Pass a smaller k.")
-        tie = self._neighbours.largest_tie(at_least=min(k, len(x)))
+        tie = self._neighbours.largest_tie()
         if self.k is None:
             if tie == len(x):
                 raise NoSpreadError(

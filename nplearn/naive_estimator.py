@@ -68,7 +68,7 @@ class NaiveEstimator(KernelEstimate):
 
     def _count_over_N_b(self, q: Array) -> Array:
         """Count the observations in each window, by two searches in the sorted sample."""
-        sample, b, in_order = self._line.sample, self.width_, self._line.sorted_sum
+        sample, b, in_order = self._windows.sample, self.width_, self._windows.sorted_sum
         x = q + edge_slack(abs(q) + b / 2, sample.precision, b / 2)
         low = np.minimum(x - b / 2, np.nextafter(x, -np.inf))  # Beside 1e30, b/2 would vanish.
         first, stop = np.searchsorted(in_order.x, [low, x + b / 2], "right")

@@ -10,11 +10,24 @@ from ._drawing import Grid, on_mesh, refined_axis
 from ._inputs import Array
 from ._samples import UNBOUNDED, Sample
 from ._solvers import invert
-from ._sums import LOG_TINIEST, SortedSum, TileSum, fold, lattice_sum, mirrored, sorted_sum
+from ._sums import (
+    LOG_TINIEST,
+    SortedSum,
+    TileSum,
+    fold,
+    lattice_sum,
+    mirrored,
+    occupied_bins,
+    sorted_sum,
+)
+from ._work import BLOCK
 from .kernels import Gaussian, Kernel
 from .warp import NO_WARP, Warp
 
 LOG_DRAWN = 8  # A grid ends where the outermost kernel is e⁻⁸ of its peak, under a pixel.
+# Nodes to a bandwidth. Half a node times the steepest slope must be under 1e-3 of the peak. That
+# slope is e^(−1/2) for the Gaussian, and at most √2 for the other kernels.
+SMOOTH_NODES, KINKED_NODES = 320, 800
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,7 +84,7 @@ class Windows:
     def draw(self, n: int, rng: np.random.Generator) -> Array:
         """Pick n observations, and add noise from the kernel to each."""
         t = rng.choice(len(self.z.points), n, p=self.z.counts / self.z.size)
-        noise = self.kernel.draw(n, rng) @ self.L.T * self._stretch[t, None]
+        noise = self.kernel.draw(n, rng) @ self.L.T * self._stretch.take(t, mode="clip")[:, None]
         z = self.z.points[t] + noise.reshape(self.z.points[t].shape)
         return self._unwarped(fold(z, *self.z.bounds))
 
@@ -82,14 +95,13 @@ class Windows:
     def redrawn(self, rng: np.random.Generator) -> Self:
         """Return the same kernels on a bootstrap sample."""
         sample, t = self.sample.redrawn(rng)
-        return replace(
-            self, sample=sample, stretch=None if self.stretch is None else self.stretch[t]
-        )
+        stretch = None if self.stretch is None else self.stretch[t]
+        return replace(self, sample=sample, stretch=stretch)
 
     def grid(self, size: int) -> Grid:
         axes = [self.axis(j, size) for j in range(self.sample.dimensions)]
         if len(axes) == 1 or self.stretch is not None or not isinstance(self.kernel, Gaussian):
-            return on_mesh(self.pdf, *axes)
+            return on_mesh(self.binned.pdf, *axes)
         first, second = (self.T.of_column(j) for j in (0, 1))
         sums = lattice_sum(self.z, self.L, (first(axes[0]), second(axes[1])))
         log_slopes = first.log_slope(axes[0])[:, None] + second.log_slope(axes[1])
@@ -105,8 +117,9 @@ class Windows:
         needed = 8 if self.kernel.radius < np.inf else 2
         if points[1] - points[0] > sd * self._stretch.min() / needed:
             margin = self if len(self.L) == 1 else Windows(z, Gaussian(1), np.array([[sd]]))
-            landmarks = np.append(z.quantiles(size // 4 + 2), ends)
-            points = refined_axis(landmarks, lambda q: np.exp(margin.sum.log_total(q)), size)
+            binned = margin.binned
+            landmarks = np.append(binned.z.quantiles(size // 4 + 2), ends)
+            points = refined_axis(landmarks, lambda q: np.exp(binned.sum.log_total(q)), size)
         return T.inverse(points).clip(*self.sample.bounds)
 
     @cached_property
@@ -130,9 +143,20 @@ class Windows:
         images, stretch = mirrored(self.z, self.kernel, self.L[0, 0], self.stretch)
         return sorted_sum(images, self.kernel, self.L[0, 0], stretch)
 
+    @cached_property
+    def binned(self) -> Self:
+        """For drawing a long column: the same kernels, on values moved to a fine lattice."""
+        x, plain = self.sample, self.stretch is None and not self.kernel.jumps
+        if len(x.points) < BLOCK or x.dimensions > 1 or not plain:
+            return self
+        step = self.L[0, 0] / (SMOOTH_NODES if isinstance(self.kernel, Gaussian) else KINKED_NODES)
+        nodes, counts = occupied_bins(self.z, lambda z: np.rint(z * (1 / step)))
+        return replace(self, sample=Sample(self._unwarped(nodes * step), counts, x.bounds))
+
     @property
     def _stretch(self) -> Array:
-        return np.broadcast_to(1, len(self.z.points)) if self.stretch is None else self.stretch
+        """Each kernel's stretch, or a single 1 for them all."""
+        return np.ones(1) if self.stretch is None else self.stretch
 
     def _unwarped(self, z: Array) -> Array:
         return self.T.inverse(z).clip(*self.sample.bounds)
@@ -140,5 +164,5 @@ class Windows:
     def _extent(self, j: int, depth: float) -> Array:
         """Return the range of a warped column outside which every kernel is under e^−depth."""
         reach = self.kernel.reach(depth) * np.hypot.reduce(self.L[j]) * self._stretch
-        z = self.z.columns[j]
+        z = self.z.extremes[j] if self.stretch is None else self.z.columns[j]
         return np.clip([(z - reach).min(), (z + reach).max()], *self.z.bounds)

@@ -134,6 +134,21 @@ def test_order_units_and_sign_change_nothing(d, seed):
     assert_allclose(changed, fitted.pdf(q), rtol=1e-3)
 
 
+def test_a_few_half_years_and_the_holes_of_heaps_do_not_widen_the_bandwidth(rng):
+    years = np.round(rng.normal(40, 12, 2000))
+    heaps, halves = np.repeat([30, 36, 45, 50], 200), np.arange(20.5, 60, 2)
+    clean = npl.Parzen().fit(years).bandwidth_
+    for extra in (halves, heaps):
+        fitted = npl.Parzen().fit(np.append(years, extra))
+        assert fitted.bandwidth_ < 1.15 * clean
+
+
+def test_sign_changes_nothing_with_uneven_ties(rng):
+    wages = np.round(np.round(rng.lognormal(3.4, 0.5, 1000), 0) / rng.choice([2.08, 1.82], 1000), 5)
+    wages[::3] += rng.random(334)
+    assert npl.Parzen().fit(-wages).bandwidth_ == pytest.approx(npl.Parzen().fit(wages).bandwidth_)
+
+
 def test_small_samples_are_not_cut_into_spikes():
     assert 0.5 < npl.Parzen().fit([2.31, 2.33, 3.9, 5.12, 5.15]).bandwidth_ < 1
     assert max(small_sample_ratio(n, repeats=80) for n in (5, 10, 20)) < 1.5

@@ -208,7 +208,7 @@ def test_smoothed_neighbours_at_many_queries(shape, rng):
 @pytest.mark.parametrize("kernel", KERNELS)
 @pytest.mark.parametrize("bounds", [None, (0, None)])
 def test_grid_in_one_dimension(kernel, bounds, rng):
-    for x in (rng.exponential(size=30_000), rng.poisson(3, 30_000) / 3, np.full(30_000, 0.37)):
+    for x in (rng.exponential(size=35_000), rng.poisson(3, 35_000) / 3, np.full(35_000, 0.37)):
         fitted = npl.Parzen(0.1, kernel, bounds=bounds).fit(x)
         (axis,), values = fitted.grid(300)
         assert abs(values - fitted.pdf(axis)).max() < 1e-3 * values.max()

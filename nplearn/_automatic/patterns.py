@@ -6,9 +6,8 @@ of the columns' own estimates, allows for the patterns that were never seen.
 """
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -19,23 +18,17 @@ from .._samples import Sample, whitened
 from .._sums import TileSum
 from ..heaps import Heaps
 from ..kernels import Kernel, named_kernel
-from ..warp import Warp
 from ..windows import Windows
 
 APART = 100  # Bandwidths between patterns. Across them, every kernel is under e⁻¹⁴⁰ of its peak.
 
 
-@dataclass(frozen=True, eq=False)
-class Patterns:
-    """What `Windows` is for a sample with no heaps. `margins` holds each column's other rows."""
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Patterns(Windows):
+    """The kernels of a sample with `heaps`. `margins` holds those of each column's other rows."""
 
-    sample: Sample
-    kernel: Kernel
-    L: Array
-    T: Warp
     heaps: list[Heaps]
     margins: list[Windows]
-    stretch: Array | None = None
 
     def logpdf(self, x: Array) -> Array:
         """Return the logarithm of (Σₜ kernelᵗ(x) + Πⱼ pⱼ(xⱼ)) / (N + 1)."""
@@ -43,11 +36,8 @@ class Patterns:
         imagined = np.sum([heaps.logpdf(q, rest.logpdf) for heaps, rest, q in columns], axis=0)
         u, log_sum, _ = self._standardised(x)
         if (seen := np.isfinite(log_sum)).any():
-            log_sum[seen] += self._sum.log_total(u[seen])
+            log_sum[seen] += self.sum.log_total(u[seen])
         return np.logaddexp(log_sum, imagined) - np.log(self.sample.size + 1)
-
-    def pdf(self, x: Array) -> Array:
-        return np.exp(self.logpdf(x))
 
     def draw(self, n: int, rng: np.random.Generator) -> Array:
         """Pick n rows, and add noise from the kernel to their free columns."""
@@ -57,20 +47,16 @@ class Patterns:
         z = np.where(free, self.T(x), 0)
         for rows, columns, kernel, L in self._by_free_columns(free):
             noise = kernel.draw(len(rows), rng) @ L.T
-            z[np.ix_(rows, columns)] += noise * self._stretch[t[rows], None]
+            z[np.ix_(rows, columns)] += noise * self._stretch.take(t[rows], mode="clip")[:, None]
         x = np.where(free, self.T.inverse(z), x)
         # The imagined row takes each of its values from a different draw.
         return np.where(rng.random((n, 1)) < 1 / (self.sample.size + 1), rng.permuted(x, axis=0), x)
 
     def log_pilot(self) -> Array:
-        return self._sum.log_total(self._standardised(self.sample.points)[0])
-
-    def redrawn(self, rng: np.random.Generator) -> Self:
-        sample, t = self.sample.redrawn(rng)
-        return replace(self, sample=sample, stretch=self._stretch[t])
+        return self.sum.log_total(self._standardised(self.sample.points)[0])
 
     def grid(self, size: int) -> Grid:
-        """Return the density between the heaps. A point on one moves a hair towards the next."""
+        """Return the density between the heaps. A point on one moves 0.1% towards the next."""
         axes = [margin.axis(0, size) for margin in self.margins]
         for heaps, axis in zip(self.heaps, axes, strict=True):
             axis += (heaps.index(axis) >= 0) * (np.append(axis[1], axis[:-1]) - axis) / 1000
@@ -92,10 +78,8 @@ class Patterns:
         The first coordinates are the free columns in bandwidths, and the last keeps patterns apart.
         """
         codes = self._codes(x)
-        pattern, u = (
-            self._seen.get_indexer(pd.Index(_keys(codes))),
-            np.zeros((len(x), len(self.L) + 1)),
-        )
+        pattern = self._seen.get_indexer(pd.Index(_keys(codes)))
+        u = np.zeros((len(x), len(self.L) + 1))
         u[:, -1], log_peak = pattern * APART * self._stretch.max(), np.zeros(len(x))
         free = codes < 0
         z = np.where(free, self.T(x) - [margin.z.points[0] for margin in self.margins], 0)
@@ -112,15 +96,11 @@ class Patterns:
         return pd.Index(np.unique(_keys(self._codes(self.sample.points))))
 
     @cached_property
-    def _sum(self) -> TileSum:
+    def sum(self) -> TileSum:
         u, _, d = self._standardised(self.sample.points)
         # The sum lowers a stretched kernel in all of u's coordinates, but only d of them are free.
         counts = self.sample.counts * self._stretch ** (u.shape[1] - d)
-        return TileSum(Sample(u, counts), self.kernel, np.eye(u.shape[1]), self._stretch)
-
-    @property
-    def _stretch(self) -> Array:
-        return np.ones(len(self.sample.points)) if self.stretch is None else self.stretch
+        return TileSum(Sample(u, counts), self.kernel, np.eye(u.shape[1]), self.stretch)
 
 
 def _keys(rows: Array) -> Array:

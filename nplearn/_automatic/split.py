@@ -35,10 +35,10 @@ class Split:
         column, rest, bounds = self.column, self.rest, np.array(self.column.bounds)
         (first, last), ends = rest.extremes[0], column.extremes[0]
         if first >= 0 or last <= 0:
-            x, counts = rest.distinct
-            distances = abs(T(x) - T(np.zeros(1))) / b
-            near = distances < 6  # A Gaussian has under 1e-9 of its mass further out.
-            if counts[near] @ scipy.special.ndtr(-distances[near]) > LEAKED_ROWS:
+            (x, counts), zero = rest.distinct, T(np.zeros(1))
+            # A Gaussian has under 1e-9 of its mass beyond six standard deviations.
+            near = slice(*np.searchsorted(x, T.inverse(zero + np.array([-6, 6]) * b)))
+            if counts[near] @ scipy.special.ndtr(-abs(T(x[near]) - zero) / b) > LEAKED_ROWS:
                 bounds = bounds.clip(0, None) if first >= 0 else bounds.clip(None, 0)
 
         heaps = Heaps.of(column, tuple(bounds))

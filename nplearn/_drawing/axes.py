@@ -8,11 +8,13 @@ import numpy as np
 from .._inputs import Array
 
 Grid = tuple[tuple[Array, ...], Array]  # The axes, and the values on their mesh.
+DRAWN_ROWS = 4000  # A contour's share of them has a standard error under 0.8%.
 ROUNDS = 24  # Each quarters the worst intervals, so even a gap of 1e12 widths gets resolved.
 
 
 def refined_axis(landmarks: Array, pdf: Callable[[Array], Array], size: int) -> Array:
     """Return `size` points: the landmarks, an even spread, and more where `pdf` bends most."""
+    # The landmarks and the spread take a quarter each, which leaves half of the points for bends.
     axis = np.union1d(landmarks, np.linspace(landmarks.min(), landmarks.max(), size // 4))
     if len(axis) >= size:
         return axis[np.linspace(0, len(axis) - 1, size).astype(int)]
@@ -41,8 +43,8 @@ def on_mesh(pdf: Callable[[Array], Array], *axes: Array) -> Grid:
 
 
 def few_rows(x: Array) -> Array:
-    """Return a copy of at most 4,000 rows, spread through the sample, and its extreme rows."""
-    spread = np.linspace(0, len(x) - 1, min(len(x), 4000), dtype=int)
+    """Return a copy of at most `DRAWN_ROWS` rows, spread through the sample, and its extremes."""
+    spread = np.linspace(0, len(x) - 1, min(len(x), DRAWN_ROWS), dtype=int)
     return x[np.union1d(spread, [x.argmin(axis=0), x.argmax(axis=0)])]
 
 

@@ -1,7 +1,4 @@
-"""Draw a density with Matplotlib, which is loaded only for this.
-
-Its sizes and margins were chosen by eye.
-"""
+"""Draw a density with Matplotlib, which is loaded only for this."""
 
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
@@ -17,6 +14,11 @@ from matplotlib.lines import Line2D
 from .._inputs import Array, as_numbers
 
 FEWEST_POINTS = 20  # Of the 4,000 typical ones. A part with under 0.5% of the mass is not drawn.
+FILL = 0.25  # Opacity under a curve: light enough for a second curve to show through.
+SHADES = 0.1, 0.6  # Opacity of the outermost and innermost bands, so that labels stay readable.
+MARKER = 4  # Points across. It tops a heap's line, and is small enough for twelve side by side.
+WHOLE_DOT = 1500  # Square points for a dot with all of the mass: about 1.4 cm across.
+THIN_BAR, THICK_BAR = 3, 12  # Points wide, for a heap with all of the mass.
 CUT = " (far values not shown)"
 # For each axis: the limits that we last set, the range of the bulks, and that of the whole curves.
 _VIEWS: WeakKeyDictionary[Any, tuple[Any, Array, Array]] = WeakKeyDictionary()
@@ -41,12 +43,12 @@ def draw_curve(picture: Picture, ax: Axes | None, fill: bool, style: dict[str, A
     (curve,) = ax.plot(x[shown], values[shown], **style)
     colour, peak = curve.get_color(), values[np.isfinite(values)].max()
     if fill:
-        ax.fill_between(x, values, color=colour, alpha=0.25, linewidth=0)
+        ax.fill_between(x, values, color=colour, alpha=FILL, linewidth=0)
     ax.update_datalim([(typical[0], 0)])
     # Beside a curve, a heap's height is in proportion to its share, and the peak to the others'.
     unit = peak / max(1 - sum(heaps.values()), *heaps.values(), 0) if peak else 1
     for value, share in heaps.items():
-        ax.plot([value] * 2, [0, unit * share], "o--", color=colour, markevery=[1], markersize=4)
+        ax.plot([value] * 2, [0, unit * share], "o--", color=colour, markevery=[1], ms=MARKER)
     _list_heaps(ax, {f"{value:g}": share for value, share in heaps.items()}, colour)
     _label(ax, "x" if names[0] is None else names[0], "density" if peak else "probability")
     if ours[0]:
@@ -54,6 +56,7 @@ def draw_curve(picture: Picture, ax: Axes | None, fill: bool, style: dict[str, A
     if ours[1] and not heaps:
         # A narrow peak is cut off if it would press half of the mass into a tenth of the height.
         middle = np.median(np.interp(typical, x, values))
+        # That half then fills a quarter of it.
         top = 4 * middle if peak > 10 * middle else peak
         _limit_view(ax, 1, np.array([0, top]), np.array([0, peak]), " (top not shown)")
     return ax
@@ -102,7 +105,7 @@ def _draw_levels(
     )
     if fill:
         bands = [*contours.levels, np.inf]
-        shades = [to_rgba(colour, alpha) for alpha in np.linspace(0.1, 0.6, len(bands) - 1)]
+        shades = [to_rgba(colour, alpha) for alpha in np.linspace(*SHADES, len(bands) - 1)]
         ax.contourf(*axes, values.T, levels=bands, colors=shades)
     if "levels" not in style:
         # Each level is labelled once, on its longest line, each on another side.
@@ -119,8 +122,8 @@ def _draw_heaps(ax: Axes, picture: Picture, names: list[Any], on_heap: Array, co
     typical = picture.typical
     if (both := on_heap.all(axis=1)).any():
         spots, counts = np.unique(typical[both], axis=0, return_counts=True)
-        areas = 1500 * counts / len(typical)
-        ax.scatter(spots[:, 0], spots[:, 1], areas, color=colour, alpha=0.6, linewidth=0)
+        areas = WHOLE_DOT * counts / len(typical)
+        ax.scatter(spots[:, 0], spots[:, 1], areas, color=colour, alpha=SHADES[1], linewidth=0)
     shares = {}
     for i, (name, heaps) in enumerate(zip(names, picture.heaps, strict=True)):
         ax.use_sticky_edges &= not heaps  # Otherwise a heap on a bound would hide behind the frame.
@@ -128,7 +131,7 @@ def _draw_heaps(ax: Axes, picture: Picture, names: list[Any], on_heap: Array, co
             shares[f"{name} = {value:g}"] = share
             if (rows := (typical[:, i] == value) & ~both).sum() >= FEWEST_POINTS:
                 thin, thick = np.quantile(typical[rows], [[0.025, 0.975], [0.25, 0.75]], axis=0)
-                for ends, width in ((thin, 3), (thick, 12)):
+                for ends, width in ((thin, THIN_BAR), (thick, THICK_BAR)):
                     ax.plot(*ends.T, color=colour, lw=width * share**0.5, solid_capstyle="butt")
     _list_heaps(ax, shares, colour)
 
@@ -140,7 +143,7 @@ def _list_heaps(ax: Axes, shares: dict[str, float], colour: Any) -> None:
         ax.annotate(
             literal(f"{100 * shares[place]:.3g}% at {place}"),
             (1, 1),
-            (-0.5, -1.3 * row),
+            (-0.5, -1.3 * row),  # In letter heights: a margin, and a line's spacing.
             "axes fraction",
             "offset fontsize",
             ha="right",
@@ -152,6 +155,7 @@ def _list_heaps(ax: Axes, shares: dict[str, float], colour: Any) -> None:
 
 
 def _backing(ax: Axes) -> dict[str, Any]:
+    """Return a tight box that fades the lines behind a label, but does not hide them."""
     return {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
 
 

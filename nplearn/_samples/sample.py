@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._inputs import DOUBLE_PRECISION, Array, as_sample, require_spread
-from .column import Column
+from .column import FLOAT_ERROR, Column
 from .ties import distinct_rows, tally
 
 UNBOUNDED = (-np.inf, np.inf)
@@ -26,6 +26,7 @@ class Sample:
     precision: float = DOUBLE_PRECISION  # Of the type in which the user stored the points.
     weighted: bool = False  # Whether the counts came from weights.
     continuous: bool = False  # Whether the heaps have been taken out already.
+    independent: float = 0  # The share of the rows that are known to be no repeats.
 
     @cached_property
     def counts(self) -> Array:
@@ -39,10 +40,6 @@ class Sample:
     def dimensions(self) -> int:
         return 1 if self.points.ndim == 1 else self.points.shape[1]
 
-    def counts_of(self, rows: slice | Array) -> Any:
-        """Return some rows' counts, or just 1 if all are, which NumPy tallies faster."""
-        return 1 if self.given_counts is None else self.counts[rows]
-
     @property
     def columns(self) -> Array:
         """The points as a (d, N) array."""
@@ -52,9 +49,9 @@ class Sample:
     def extremes(self) -> Array:
         """Each column's lowest and highest value, as a (d, 2) array."""
         # In blocks of a megabyte, the second pass finds the values still in the cache.
-        blocks = (self.columns[:, i : i + 2**17] for i in range(0, len(self.points), 2**17))
-        found = np.array([(block.min(axis=1), block.max(axis=1)) for block in blocks])
-        return np.column_stack([found[:, 0].min(axis=0), found[:, 1].max(axis=0)])
+        blocks = [self.columns[:, i : i + 2**17] for i in range(0, len(self.points), 2**17)]
+        found = np.array([[(x.min(), x.max()) for x in block] for block in blocks])
+        return np.column_stack([found[..., 0].min(axis=0), found[..., 1].max(axis=0)])
 
     @cached_property
     def distinct(self) -> tuple[Array, Array]:
@@ -99,17 +96,23 @@ class Sample:
         column = self.description
         x, counts, step = column.values, column.rest, column.spacing
         n, ties = counts.sum(), np.einsum("t,t", counts, counts)
-        if ties < 1.01 * n:
+        if ties < 1.01 * n:  # So few ties could move a bandwidth by only 0.2%.
             return n
 
+        # Just under half a step, so that a value midway counts on neither side. For uneven values
+        # it is a tenth of their gap: twice that raises the error on rounded samples by 9%.
+        slack = 0.49 * max(column.step, step / 5)
+        before = np.append(0, np.cumsum(counts))
+
         def pairs(distance: float) -> float:
-            slack = column.step / 2 or min(column.resolution / 2, step / 10)
-            other = np.searchsorted(x[:-1], x + distance - slack)
-            return (counts * counts[other]) @ (abs(x[other] - x - distance) < max(slack, step / 10))
+            first, stop = np.searchsorted(x, [x + distance - slack, x + distance + slack])
+            return counts @ (before[stop] - before[first])
 
         # A normal density's pairs fall off as exp(−c distance²), which leads back to distance 0.
+        # Without that, the error on rounded samples is 10% higher. A limit of 4 does as 2 does.
         one, two = pairs(step), pairs(2 * step)
-        return n**2 / max(n, ties - one * np.clip(one / max(two, 1), 1, 2) ** (1 / 3))
+        by_rounding = one * np.clip(one / max(two, 1), 1, 2) ** (1 / 3)
+        return max(n**2 / max(n, ties - by_rounding), n * self.independent)
 
     @cached_property
     def covariance(self) -> Array:
@@ -128,7 +131,7 @@ class Sample:
         if self.dimensions == 1:
             return sds[:, None]
         correlation = self.covariance / np.outer(sds, sds)
-        if np.linalg.eigvalsh(correlation)[0] < 1e-13:
+        if np.linalg.eigvalsh(correlation)[0] < 1e-13:  # It would have under three good digits.
             raise ValueError(
                 "The columns are collinear: one follows from the others, or there are too few rows "
                 "or one huge outlier to tell. Drop a column, or pass a number as the bandwidth."
@@ -165,28 +168,13 @@ class Sample:
         for index, ends in enumerate(self.extremes):
             where = f"This is column {index}: drop it. " if self.dimensions > 1 else ""
             require_spread(ends, where + remedy)
-        if self.size < 1 + 1e-9:
+        if self.size < 1 + FLOAT_ERROR:
             raise ValueError(f"One row has all the weight, so there is no spread. {remedy}")
 
     def quantiles(self, count: int) -> Array:
         """Return `count` values at evenly spaced ranks, from the smallest to the largest."""
         x, counts = self.distinct
         return x[np.searchsorted(np.cumsum(counts)[:-1], np.linspace(0, self.size, count))]
-
-    def thinned(self, size: int) -> "Sample":
-        """Return about `size` observations of one dimension, at random and without its heaps."""
-        column = self.description
-        chance = min(size / self.effective_size, 1)
-        repeats = column.rest.sum() / self.effective_size
-        copies = np.ceil(column.rest / repeats - 0.5).clip(1)
-        picked = np.random.default_rng(0).choice(
-            int(copies.sum()), round(chance * copies.sum()), replace=False
-        )
-        if self.quantiles(3) @ [1, -2, 1] < 0:  # So that −x gives the same observations.
-            picked = int(copies.sum()) - 1 - picked
-        rows, times = tally(np.searchsorted(np.cumsum(copies), np.sort(picked), "right"))
-        counts = times * column.rest[rows] / copies[rows]
-        return Sample(column.values[rows], counts, self.bounds, self.precision)
 
     def kept(self, bounds: tuple[float, float], find_heaps: bool) -> "Sample":
         """Return a copy for a fit to keep, apart from the user's array and column by column."""
@@ -206,6 +194,7 @@ class Sample:
             return self
         start, step = self.description.converted
         even = start + step * np.rint((self.points - start) / step)
+        # A value further off was not converted. A sixth of a step would miss some that were.
         points = np.where(abs(even - self.points) < step / 3, even, self.points)
         return replace(self, points=points.clip(*self.bounds))
 

@@ -11,7 +11,7 @@ from .independent_rows import ROWS_PER_COLUMN
 from .kernel_shape import automatic_factor
 from .ks_null import classical_pvalue, rounding_matters, simulated_gaps
 from .mixture_fit import fit_mixture
-from .plug_in import normal_reference, plug_in, trust
+from .plug_in import normal_reference, plug_in_root, trust
 from .quantiles import invert
 from .rounded_fit import fit_rounded, interval_width, log_likelihood
 from .scipy_fit import fit_scipy, parameter_names

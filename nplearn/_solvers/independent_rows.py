@@ -55,15 +55,14 @@ def _standard_order(sample: Sample) -> tuple[Array, Array]:
 def _rounding_explains(x: Array, ties: Array, spacings: Array) -> bool:
     """Rounding makes about as many pairs one step apart as it makes equal pairs.
 
-    The margin, a factor of 4, is empirical.
+    A quarter as many is enough. A half or an eighth predicts real tables as well.
     """
     if ties.max() == 1 or not spacings.all():
         return False
     cells = np.rint((x - x[ties.argmax()]) / spacings)
-    if len(x) < cells.shape[1] * 3:  # Too few to stand for the sample alone. The 3 is empirical.
-        return True
     finest = np.eye(len(spacings))[np.ptp(cells, axis=0).argmax()]
     mix = np.random.default_rng(0).integers(2**62, size=len(spacings))
+    # Equal rows of cells get equal keys. An int64 holds up to 9e18.
     keys, shifted = (c.clip(-1e18, 1e18).astype(int) @ mix for c in (cells, cells + finest))
     _, i, j = np.intersect1d(keys, shifted, return_indices=True)
     return bool(ties[i] @ ties[j] > ties @ (ties - 1) / 4)

@@ -12,7 +12,7 @@ from .._work import BLOCK, map_jobs, product, slices
 from ..kernels import named_kernel
 from .gaussian import GaussianSum
 
-MOST_NODES = 2**22  # Only bounds the memory.
+MOST_NODES = 2**22  # 32 MB, and as much again for the Fourier transform.
 DEPTH = 12  # A kernel is cut off at e⁻¹² of its peak, far under 1e-3.
 
 
@@ -25,18 +25,21 @@ def lattice_sum(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
     """
     cell = 1 / (3 * np.hypot.reduce(np.linalg.inv(L), axis=0))
     first = np.array([axis[0] for axis in axes])
+    # A bandwidth more keeps the ends from wrapping round, and 4 nodes hold the outermost shares.
     nodes = ([axis[-1] for axis in axes] - first + np.hypot.reduce(L, axis=1)) / cell + 4
-    if nodes.prod() > min(MOST_NODES, len(sample.points) * len(axes[0]) ** 2 / 30):
+    if nodes.prod() > MOST_NODES:
         return _row_by_row(sample, L, axes)
     shape = [scipy.fft.next_fast_len(int(count), real=True) for count in nodes]
 
     # Convolving multiplies Fourier transforms, and the Gaussian's is nothing at high frequencies.
     spectrum = scipy.fft.rfft2(_shared_out(sample, first - cell / 2, cell, shape))
+    # A quarter of the way up, it is exp(−(3π/2)² / 2), or 2e-5.
     m, n = np.arange(-(shape[0] // 4), shape[0] // 4 + 1), np.arange(shape[1] // 4 + 1)
     spectrum, u, v = spectrum[m, : len(n)], 2 * np.pi * m / shape[0], 2 * np.pi * n / shape[1]
     H = (L @ L.T) / np.outer(cell, cell) - np.eye(2) / 4
     exponent = H[0, 0] * u[:, None] ** 2 + 2 * H[0, 1] * np.outer(u, v) + H[1, 1] * v**2
-    spectrum *= np.exp(-np.minimum(exponent, 200) / 2) * np.where(v > 0, 2, 1)
+    exponent = np.minimum(exponent, 200)  # e⁻¹⁰⁰ is nothing, and near underflow products are slow.
+    spectrum *= np.exp(-exponent / 2) * np.where(v > 0, 2, 1)
     left, right = (
         np.exp(1j * np.outer((axis - axis[0]) / width + 1, frequencies))
         for axis, width, frequencies in zip(axes, cell, (u, v), strict=True)
@@ -47,31 +50,18 @@ def lattice_sum(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
 
 def _shared_out(sample: Sample, origin: Array, cell: Array, shape: list[int]) -> Array:
     """Give three nodes an axis (1 − t)², the rest of 2, and t², for a point t into its cell."""
-    # Along the second axis it is quicker to add up 1, t and t², and make the shares at the end.
-    powers = np.zeros((3, shape[0] * shape[1]))
-    for rows in slices(len(sample.points), BLOCK // 2):
-        t = sample.columns[:, rows] - origin[:, None]
-        t *= 1 / cell[:, None]
-        node = np.floor(t)
-        t -= node
-        node[1] += node[0] * shape[1]
-        corner, shares = node[1].astype(np.intp), np.empty((3, t.shape[1]))
-        np.square(1 - t[0], out=shares[0])
-        np.subtract(2, shares[0], out=shares[1])
-        shares[1] -= np.square(t[0], out=shares[2])
-        if sample.given_counts is not None:
-            shares *= sample.counts_of(rows)
-        for power, lattice in enumerate(powers):
-            if power:
-                shares *= t[1]
-            for i, share in enumerate(shares):
-                np.add.at(lattice[i * shape[1] :], corner, share)
-    ones, firsts, squares = powers
-    below = squares - 2 * firsts + ones
-    middle = 2 * ones - below - squares
-    below[1:] += middle[:-1]
-    below[2:] += squares[:-2]
-    return below.reshape(shape)
+    lattice = np.zeros(shape[0] * shape[1])
+    for rows in slices(len(sample.points), BLOCK // 4):  # Half or twice this is within 5%.
+        position = (sample.columns[:, rows] - origin[:, None]) * (1 / cell[:, None])
+        node = np.floor(position)
+        t, corner = position - node, (node[0] * shape[1] + node[1]).astype(np.intp)
+        below, above = (1 - t) ** 2, t**2
+        down, across = zip(below, 2 - below - above, above, strict=True)
+        for i in range(3):
+            share = down[i] * sample.counts[rows]
+            for j in range(3):
+                np.add.at(lattice[i * shape[1] + j :], corner, share * across[j])
+    return lattice.reshape(shape)
 
 
 def _row_by_row(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:

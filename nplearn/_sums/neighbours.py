@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from .._inputs import Array
-from .._samples import run_starts
+from .._samples import distinct_rows, tally
 from .._work import SERIAL_PRODUCT, blockwise, in_sorted_order, slices
 
 
@@ -15,30 +15,27 @@ class Neighbours:
 
     def __init__(self, x: Array) -> None:
         self.points = np.sort(x) if x.ndim == 1 else x.copy()
-        if x.ndim > 1:  # The settings are empirical, and change only the speed.
-            self._tree = scipy.spatial.KDTree(
-                self.points, 24, compact_nodes=False, balanced_tree=False
-            )
+        if x.ndim > 1:
+            self._tree = _tree_of(self.points)
 
-    def largest_tie(self, at_least: int) -> int:
-        """Return the most rows that are equal, or 0 if that is under `at_least`."""
-        rows = self.points
-        column = rows if rows.ndim == 1 else np.sort(rows[:, 0])
-        if not (column[at_least - 1 :] == column[: len(column) - at_least + 1]).any():
-            return 0
-        rows = rows if rows.ndim == 1 else rows[np.lexsort(rows.T)]
-        tie = int(np.diff(run_starts(rows), append=len(rows)).max())
-        return tie if tie >= at_least else 0
+    def largest_tie(self) -> int:
+        """Return the most rows that are equal."""
+        x = self.points
+        return int(np.max(tally(x)[1] if x.ndim == 1 else np.bincount(distinct_rows(x)[1])))
 
     def distance(self, q: Array, k: int) -> Array:
         """Return d_k at each query."""
         if q.ndim == 1:
             return in_sorted_order(lambda q: self._in_sorted(q, k), q)
-        # A tree visits about k 2ᵈ rows for each query, so it may save nothing.
-        visited, N = k * 2 ** q.shape[1], len(self.points)
-        search = self._in_tree if visited < N else self._in_all
-        size = 2**22 // visited if visited < N else 2**19 // N  # Only bounds a block's work.
-        return blockwise(lambda block: search(block, k), q, min(size, 1024) + 1)
+        # A tree visits about k 2ᵈ rows for each query. It was timed to lose to a plain pass where
+        # that is a quarter of the rows, and to be level or win at an eighth.
+        in_tree, N = 5 * k * 2 ** q.shape[1], len(self.points)
+        search = self._in_tree if in_tree < N else self._in_all
+        size = 2**19 // min(in_tree, N) + 1  # A block's distances take 4 MB.
+        # In a tree's order, each search finds the rows that the last one left in the cache.
+        order, distances = _tree_of(q).indices, np.empty(len(q))
+        distances[order] = blockwise(lambda block: search(block, k), q[order], size)
+        return distances
 
     def _in_tree(self, q: Array, k: int) -> Array:
         return self._tree.query(q, [k])[0][:, 0]
@@ -53,6 +50,7 @@ class Neighbours:
             squares = np.hstack([left @ terms[:, part] for part in parts])
             squares.partition(k - 1)
             kth = squares[:, k - 1] + own
+            # If they cancel five digits, eleven are left.
             distances, doubtful = np.sqrt(kth), ~(kth > 1e-5 * own)
         distances[doubtful] = self._in_tree(q[doubtful], k)
         return distances
@@ -69,3 +67,8 @@ class Neighbours:
         x = self.points
         first = np.searchsorted((x[:-k] + x[k:]) / 2, q)
         return np.maximum(q - x[first], x[first + k - 1] - q)
+
+
+def _tree_of(points: Array) -> "scipy.spatial.KDTree":
+    # Leaves of 12 or 48 rows are up to 6% slower. The plainest splits are the quickest to build.
+    return scipy.spatial.KDTree(points, 24, compact_nodes=False, balanced_tree=False)

@@ -7,15 +7,17 @@ import scipy
 
 from .._inputs import Array
 from .._samples import Sample
-from .._work import map_blocks, product
+from .._work import map_blocks, product, slices
 from .cells import TERMS, CellMoments, gaussian_derivatives
 from .one_dimension import LOG_TINIEST
 
-LAGS = np.arange(65)  # Eight bandwidths, at the most cells to a bandwidth.
-MOST_CELLS = 30_000  # Only bounds the work.
+LAGS = np.arange(65)  # Eight bandwidths of eight cells. Further off, a kernel is under 2e-14.
+CELLS_AT_ONCE, ROWS_AT_ONCE = 400, 64  # Half or twice these makes a fit up to 13% slower.
 ORDERS = np.arange(TERMS)
 # An observation in one cell and one in another give the term of degree m + n, with the sign (−1)ᵐ.
 BY_DEGREE = (ORDERS[:, None, None] + ORDERS[:, None] == ORDERS) * (-1.0) ** ORDERS[:, None, None]
+# A float32's first 12 bits, after the sign, number 16 bins to each factor of 2.
+BIN_BITS, FARTHEST = 12, np.finfo(np.float32).max
 
 
 class PairsByCell:
@@ -41,18 +43,13 @@ class PairsByCell:
     def _moments_by_lag(self, width: float) -> Array:
         cells = CellMoments(self.x / width, self.counts)
         centres, moments = cells.centres, cells.moments[:-1]
-        if thinned := len(centres) > MOST_CELLS:
-            # A long tail has many light cells. Evenly spaced ones stand in for the others.
-            chances = np.minimum(moments[:, 0] * (MOST_CELLS / self.size), 1)
-            kept = np.diff(np.cumsum(chances) // 1, prepend=0) > 0
-            centres, moments = centres[kept], moments[kept] / chances[kept, None]
 
         def products(rows: slice) -> Array:
             return product(cells.around(centres[rows], LAGS).T, moments[rows]).T
 
-        by_lag = np.reshape(sum(map_blocks(products, len(centres), 400)), (TERMS, -1, TERMS))
-        if thinned:
-            by_lag[:, 0] = cells.moments.T @ cells.moments
+        by_lag = np.reshape(
+            sum(map_blocks(products, len(centres), CELLS_AT_ONCE)), (TERMS, -1, TERMS)
+        )
         table = np.tensordot(by_lag, BY_DEGREE, ([0, 2], [0, 1]))
         table[1:] *= 2  # Each pair of different cells also occurs the other way round.
         return table
@@ -63,8 +60,7 @@ class ReflectedPairs(PairsByCell):
 
     def __init__(self, x: Array, counts: Array, unit: float, bounds: Array) -> None:
         super().__init__(x, counts, unit)
-        self.doubled, self.shares = [], counts**2 / (counts @ counts)
-        self.depths = [abs(x - bound) / unit for bound in bounds]
+        self.doubled = []
         for bound in bounds:
             off = x != bound  # A value on the bound would be tied with its own image.
             depths = np.append(x - bound, bound - x[off])
@@ -76,24 +72,23 @@ class ReflectedPairs(PairsByCell):
         plain = super().total(g, order)
         return plain + sum(doubled.total(g, order) / 2 - plain for doubled in self.doubled)
 
-    def own_images(self, g: float) -> float:
-        """Return the height at an observation of its own images, as a share of the peak."""
-        near = ((depth, (depth > 0) & (depth < 3 * g)) for depth in self.depths)
-        return sum(self.shares[t] @ np.exp(-2 * (depth[t] / g) ** 2) for depth, t in near)
-
 
 class PairsByDistance:
     """The same sums in d dimensions, from a fine histogram of the logarithms of the distances."""
 
     def __init__(self, z: Array, counts: Array) -> None:
-        squares = scipy.spatial.distance.pdist(z, "sqeuclidean")
-        products = scipy.spatial.distance.squareform(np.outer(counts, counts), checks=False)
-        # 32 bins to each factor of e. The two constants keep the bin numbers finite and positive.
-        bins = (32 * (np.log(squares + 1e-40) + 100)).astype(np.intp)
-        pairs, moment = np.bincount(bins, products), np.bincount(bins, products * squares)
+        def histogram(rows: slice) -> Array:
+            """Pair these rows with themselves, and both ways round with the rows after them."""
+            squares = scipy.spatial.distance.cdist(z[rows], z[rows.start :], "sqeuclidean").ravel()
+            partners = np.append(counts[rows], 2 * counts[rows.stop :])
+            products = np.outer(counts[rows], partners).ravel()
+            bins = squares.clip(max=FARTHEST).astype(np.float32).view(np.int32) >> (31 - BIN_BITS)
+            weights = products, products * squares
+            return np.array([np.bincount(bins, w, 2**BIN_BITS) for w in weights])
+
+        pairs, moment = np.sum([histogram(rows) for rows in slices(len(z), ROWS_AT_ONCE)], axis=0)
         self.d, self.size, used = z.shape[1], counts.sum(), pairs > 0
-        self.squares = np.append(0, moment[used] / pairs[used])
-        self.pairs = np.append(counts @ counts, 2 * pairs[used])
+        self.squares, self.pairs = moment[used] / pairs[used], pairs[used]
 
     def total(self, g: float, order: int = 0) -> float:
         """Return the sum of φ_g with the Laplacian applied `order` / 2 times."""

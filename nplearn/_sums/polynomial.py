@@ -17,6 +17,8 @@ from .._work import blockwise, in_sorted_order
 from ..kernels import Compact
 from .one_dimension import SortedSum
 
+QUERIES = 4096  # At once. Half of this is 10% slower, and twice is within 5%.
+
 
 class PolynomialSum(SortedSum):
     """The left halves of the windows, and the right halves as the left ones in a mirror."""
@@ -32,7 +34,7 @@ class PolynomialSum(SortedSum):
         def total(q: Array) -> Array:
             return left.total(q, taylor, "right")[1] + right.total(-q, taylor, "left")[1]
 
-        return np.log(in_sorted_order(lambda q: blockwise(total, q, 4096), q))
+        return np.log(in_sorted_order(lambda q: blockwise(total, q, QUERIES), q))
 
     def below(self, q: Array) -> Array:
         (left, right), taylor = self._halves, _taylor(self.kernel, cumulative=True)
@@ -41,7 +43,7 @@ class PolynomialSum(SortedSum):
             passed, above = left.total(q, taylor, "right")
             return self.count_before[passed] - above + right.total(-q, taylor, "left")[1]
 
-        return in_sorted_order(lambda q: blockwise(area, q, 4096), q)
+        return in_sorted_order(lambda q: blockwise(area, q, QUERIES), q)
 
     @cached_property
     def _halves(self) -> tuple["HalfWindows", "HalfWindows"]:

@@ -9,7 +9,9 @@ from .._samples import UNBOUNDED, Sample
 from ..kernels import Kernel
 from .one_dimension import negligible_depth
 
-MOST_COPIES, MOST_MIRRORED = 1000, 20_000_000  # Of the sample, and of its points: bounds on work.
+# A Gaussian that needs this many copies is 100 times wider than the bounds: a mistake of units.
+MOST_COPIES = 1000
+MOST_MIRRORED = 20_000_000  # Points, or 160 MB. Three copies are allowed at any size.
 
 
 def mirrored(

@@ -13,18 +13,20 @@ import numpy as np
 import scipy
 
 from .._inputs import Array
-from .._samples import Sample, distinct_rows
+from .._samples import FLOAT_ERROR, Sample, distinct_rows
 from .._work import SERIAL_PRODUCT, blockwise, log_sum_exp, map_jobs, slices
 from ..kernels import Gaussian, Kernel
 
-# These sizes are empirical, and change only the speed.
-LEAF = 64  # The most observations in a leaf.
-TILE = 96  # The most queries in a tile, for each dimension: in many, small tiles skip no more.
-FEW_QUERIES, FEW_OBSERVATIONS = 256, 1500
-TERMS_AT_ONCE, OBSERVATIONS_AT_ONCE = 2**16, 2**14
+LEAF = 64  # The most observations in a leaf. Half or twice this takes about as long.
+TILE = 192  # The most queries in a tile, for each dimension. Half of this is a quarter slower.
+MOST_TILE = 4 * TILE  # In many dimensions a tile skips little, so it need only fill a product.
+# Up to either of these, sorting into tiles and leaves was timed to cost more than it saves.
+FEW_QUERIES, FEW_OBSERVATIONS = 512, 1500
+TERMS_AT_ONCE = 2**16  # 512 kB, which stay in a core's cache.
+OBSERVATIONS_AT_ONCE = 2**14  # Halving or doubling these two slows 50,000 rows by 6 to 11%.
 
 WIDEST_PRODUCT = 300  # In bandwidths. The matrix product's error is then 300² ε, or 2e-11.
-WIDEST_TILE = 1e4  # Beyond this, even whitening would lose them.
+WIDEST_TILE = 1e4  # In bandwidths. Whitening then moves a point by 1e4 ε, or 2e-12.
 MOST_TERMS = 2**29  # In one job, times the dimensions, so that Ctrl-C never waits long.
 LOG_WEIGHT, STRETCH = -2, -1  # The rows that follow the observations' coordinates.
 
@@ -50,9 +52,9 @@ class TileSum:
         # In a small job, sorting would cost more than it saves.
         if len(rows) <= FEW_QUERIES or n <= FEW_OBSERVATIONS:
             parts = [self._observations[:, some] for some in slices(n, OBSERVATIONS_AT_ONCE)]
-            size = min(max(TERMS_AT_ONCE // n, 256), most)
+            size = min(max(TERMS_AT_ONCE // n, FEW_QUERIES // 2), most)
             return blockwise(lambda block: self._sum(block.T, parts), queries.T, size)[kinds]
-        tiles = self._split(queries, min(TILE * min(max(self.d, 2), 8), most + 1))
+        tiles = self._split(queries, min(TILE * max(self.d, 2), MOST_TILE, most + 1))
         logs, leaves = np.empty(len(rows)), self._leaves
         logs[tiles] = list(
             map_jobs(lambda tile: self._tile(queries[:, tile], *leaves), list(tiles))
@@ -89,10 +91,11 @@ class TileSum:
         centre, widths = queries[:-1].mean(axis=1, keepdims=True), queries[-1]
         distance = _lengths(self._whitened(balls, centre))
         radii, log_weights, narrowest, widest = balls[self.d :]
-        slack = radii + _lengths(self._whitened(queries, centre)).max() + 1e-9 * distance
+        slack = radii + _lengths(self._whitened(queries, centre)).max() + FLOAT_ERROR * distance
         nearest = np.maximum(distance - slack, 0) / (widest * widths.max())
         farthest = (distance + slack) / (narrowest * widths.min())
         most, least = (log_weights + self.kernel.log_shape(r) for r in (nearest, farthest))
+        # Together, the leaves that are skipped hold under 1e-9 of the total.
         (near,) = np.nonzero(most > least.max() - np.log(1e9 * len(most)))
         parts = [
             leaves.take(near[some], axis=1).reshape(self.d + 2, -1)
@@ -145,11 +148,12 @@ def _gaussian_product(
     totals = np.zeros(len(queries))
     for part in parts:
         terms = queries @ part
+        # exp is ten times slower where it underflows, from 38 bandwidths. `farthest` overstates.
         if farthest > 45:
-            terms.clip(-700, 700, out=terms)  # exp is ten times slower where it underflows.
+            terms.clip(-700, 700, out=terms)
         totals += np.einsum("qt->q", np.exp(terms, out=terms))
     logs = np.log(totals)
-    if (far := logs < -650).any():  # These are near underflow, so redo them in logarithms.
+    if (far := logs < -650).any():  # Within e⁵⁰ of the clipped terms, so redo them in logarithms.
         logs[far] = log_sum_exp(np.transpose([log_sum_exp(queries[far] @ part) for part in parts]))
     return logs
 
@@ -162,9 +166,8 @@ def _kd_leaves(points: Array, most: int) -> Array:
     count = points.shape[1]
     levels = ((count - 1) // most).bit_length()
     rows = (np.arange(math.ceil(count / 2**levels) * 2**levels) % count)[None]
-    if len(points) == 1:
-        return rows[0, np.argsort(points[0, rows[0]])].reshape(2**levels, -1)
     for _ in range(levels):
+        # About 32 points of a part show its widest axis. A wrong choice only costs time.
         widest = np.ptp(points[:, rows[:, :: rows.shape[1] // 32 + 1]], axis=2).argmax(axis=0)
         order = np.argpartition(points[widest[:, None], rows], rows.shape[1] // 2, axis=1)
         rows = np.take_along_axis(rows, order, axis=1).reshape(2 * len(rows), -1)

@@ -19,7 +19,7 @@ THREADS = min(os.cpu_count() or 1, 4)
 
 def map_jobs(work: Callable[[Any], Any], jobs: Sequence[Any]) -> Iterator[Any]:
     """Yield work(job) for each job in order, using threads if there are enough jobs."""
-    if len(jobs) < 8:
+    if len(jobs) < 8:  # Threads take 0.4 ms to start, which a few blocks cannot win back.
         yield from map(work, jobs)
         return
     context, pool = copy_context(), ThreadPoolExecutor(THREADS)  # The context holds np.errstate.
@@ -49,6 +49,7 @@ def product(a: Array, b: Array) -> Array:
 
     On products of this size they gain little, and on a busy machine they cost a hundredfold.
     """
+    # A complex product is four real multiplications and four additions.
     step = SERIAL_PRODUCT // (b.size * (8 if np.iscomplexobj(b) else 1)) + 1
     return np.concatenate([a[rows] @ b for rows in slices(len(a), step)])
 

@@ -9,6 +9,7 @@ from typing import TypeVar
 
 Item = TypeVar("Item")
 QUIET_SECONDS = 2.0  # Shorter work shows nothing.
+REDRAW_SECONDS = 0.2  # Often enough to look alive, and seldom enough to read.
 _REPORTING = threading.Lock()  # Held by the outermost loop, so that those inside it stay quiet.
 
 
@@ -21,7 +22,10 @@ def progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
     try:
         for done, item in enumerate(items):
             if time.monotonic() > next_report and _someone_watches():
-                next_report, line = time.monotonic() + 0.2, f"{label}: {done / total:.0%}"
+                next_report, line = (
+                    time.monotonic() + REDRAW_SECONDS,
+                    f"{label}: {done / total:.0%}",
+                )
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)
             yield item
     finally:
