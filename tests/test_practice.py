@@ -63,6 +63,7 @@ def test_the_answer_and_each_mistake_follow_from_the_printed_question(kind):
             for typed in (value, float(f"{value:.3g}")):
                 verdict, message = problem.key.reply(typed)
                 assert verdict != "right" and cause in message, (cause, problem.question)
+                assert re.search(r"mistake[^.]*:", message.partition(cause)[0]), message
 
 
 @each_kind
@@ -161,6 +162,8 @@ def test_a_decision_follows_the_numbers_and_goes_both_ways(name):
             boundary = 4 - 2 * by_hand.given(problem.question, r"\hat\ell")
         above = re.search(r"\b(bad|A|normal)\b", problem.conclusion) is not None
         assert above == (problem.answer > boundary)
+        assert problem.conclusion in problem.key.reply(problem.answer).message
+        assert problem.conclusion not in problem.key.reply(problem.answer + 5).message
         decisions[above] += 1
     assert min(decisions[True], decisions[False]) > SEEDS / 5
 

@@ -59,8 +59,8 @@ def reply(exercise, typed):
         (
             "03-parzen-windows",
             "3.2",
-            ["1.89", "1,893", "b = 1.89 minutes", "1.89분"],
-            ["1893", "1.9"],
+            ["1.89", "1,893", "b = 1.89 minutes", "1.89 units", "1.89분"],
+            ["1893", "1.9", "1.89 thousand"],
         ),
         ("07-naive-bayes", "7.1", ["0.297", "2.97×10^-1"], ["0.295", "0.298"]),
         ("07-naive-bayes", "7.2", ["1501", "1,501", "1500.9"], ["1494", "1499", "1503"]),
@@ -75,7 +75,7 @@ def test_a_box_is_as_strict_as_its_question(visit, chapter, number, right, wrong
 def test_verdict_hint_and_solution(visit):
     exercise = visit("chapters/00-introduction.html").locator("section.exercise")
     hint = exercise.locator(".answer-hint")
-    for typed, words in [("two", "Type one"), ("1,234", "comma"), ("0.4", "Correct.")]:
+    for typed, words in [("good, 0.4", "no words"), ("1,234", "comma"), ("0.4", "Correct.")]:
         assert words in reply(exercise, typed)
         expect(hint).to_be_visible(visible=words == "comma")
         exercise.get_by_label("Your answer").press("9")

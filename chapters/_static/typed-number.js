@@ -12,7 +12,7 @@ window.TypedNumber = (() => {
   const WITH_COMMA = { digits: /^(?=,?\d)([1-9]\d{0,2}([. ]\d{3})+(?!\d)|\d*)(,(\d{3} (?=\d))*\d+)?(e[+-]?\d+)?/, separators: /[. ]/g };
   const LABEL = /^.*[=≈≒＝]/s;
   // Any other word may change the value, as "thousand" and "만" do.
-  const UNIT = /\s*(?:(?:per |\/ ?)?(?:min(?:ute)?s?|분)(?:\^-1|⁻¹)?|errors?|waits?|times|nats?|dollars?|개|건|명|회|번|배|원|달러)?\s*(?:입니다|이다)?\.?$/i;
+  const UNIT = /\s*(?:(?:per |\/ ?)?(?:min(?:ute)?s?|units?|분)(?:\^-1|⁻¹)?|errors?|waits?|times|nats?|dollars?|개|건|명|회|번|배|원|달러)?\s*(?:입니다|이다)?\.?$/i;
   const FUNCTIONS = { "√": Math.sqrt, sqrt: Math.sqrt, exp: Math.exp, ln: Math.log };
   const CONSTANTS = { "π": Math.PI, pi: Math.PI, e: Math.E };
 
@@ -100,7 +100,7 @@ window.TypedNumber = (() => {
       return { value, ...(ranges.find(({ low, high }) => low <= value && value <= high) ?? otherwise) };
     });
     if (!replies.length) {
-      return { verdict: "unread", message: _("Type one number or its arithmetic, such as 0.25, 1/(2×2) or 2.5×10^-1.") };
+      return { verdict: "unread", message: _("Type one number or its arithmetic, with no words, such as 0.25, 1/(2×2) or 2.5×10^-1.") };
     }
     const best = ["right", "short", "wrong"].flatMap((one) => replies.filter(({ verdict }) => verdict === one))[0];
     const [first, second] = replies.map(({ value }) => Number(value.toPrecision(6)));

@@ -46,7 +46,8 @@ class AnswerKey:
 
     Rounding in the working can move a result by the share `slack` of it. A value is right if it
     rounds as such a result does, at so many significant `figures` or, if given, `decimals`.
-    A relative `tolerance` replaces all three.
+    A relative `tolerance` replaces all three. A right value is told the `conclusion` that follows
+    from it, such as the predicted class, because only the number is checked.
 
     Examples
     --------
@@ -61,6 +62,7 @@ class AnswerKey:
     slack: float = 0
     tolerance: float | None = None
     mistakes: Mapping[str, float] = field(default_factory=dict)
+    conclusion: str = field(default="", repr=False)
 
     @cached_property
     def limits(self) -> tuple[float, float]:
@@ -76,24 +78,26 @@ class AnswerKey:
             return limits[0] <= value <= limits[1]
 
         if inside(self.limits):
+            correct = f"{_('Correct.')} {self.conclusion}".rstrip()
             if self.tolerance is not None or inside(self._rounding_like(self.answer, 0)):
-                return Reply("right", _("Correct."))
+                return Reply("right", correct)
             answer = f"{rounded_at(self._last_place(self.answer), self.answer):f}"
             note = _(
                 "The answer is @answer, but rounding in the working can move its last figure.",
                 answer=answer,
             )
-            return Reply("right", f"{_('Correct.')} {note}")
+            return Reply("right", f"{correct} {note}")
 
+        # A cause describes the wrong working. Without a colon before it, it reads as the rule.
         causes = [cause for cause, limits in self._mistake_limits.items() if inside(limits)]
         if value in self._short_answers:
             sentences = [_("The answer rounds to this, but it needs more figures."), self._asked()]
-            sentences += [_("A usual mistake can also give this value."), *causes] if causes else []
+            sentences += [_("This mistake can also give it:"), *causes] if causes else []
             return Reply("short", " ".join(sentences))
         if len(causes) > 1:
-            sentences = [_("Each of these usual mistakes gives about this value."), *causes]
+            sentences = [_("You may have made one of these mistakes:"), *causes]
         elif causes:
-            sentences = [_("One of the usual mistakes gives this value."), *causes]
+            sentences = [_("You may have made this mistake:"), *causes]
         elif self.tolerance is None and inside(within(CLOSE, self.answer)):
             sentences = [_("This is close. If you rounded in the working, keep more figures.")]
         elif self.mistakes:

@@ -82,7 +82,12 @@ class Problem:
 
     @cached_property
     def key(self) -> AnswerKey:
-        return AnswerKey(self.answer, slack=self.working.slack, mistakes=self.mistakes)
+        return AnswerKey(
+            self.answer,
+            slack=self.working.slack,
+            mistakes=self.mistakes,
+            conclusion=self.conclusion,
+        )
 
     @property
     def limits(self) -> tuple[float, float]:
