@@ -68,7 +68,8 @@ def _suited_scale(z: Array, weights: Array, widest: float) -> float:
     (kept,) = np.nonzero(nearest <= np.quantile(nearest, 0.97))
     # Single precision is enough here, and its exp is several times quicker. The limits here and
     # in `loss` keep every product between 1e-38 and 1e38, which is its range.
-    excess = (squares[kept] - nearest[kept, None]).clip(max=1e20).astype(np.float32)
+    squares -= nearest[:, None]
+    excess = squares.clip(max=1e20, out=squares).astype(np.float32)[kept]
     shares = (weights / weights.max()).clip(1e-10).astype(np.float32)
 
     def loss(log_scale: float) -> float:

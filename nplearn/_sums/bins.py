@@ -8,7 +8,7 @@ from .._inputs import Array
 from .._samples import Sample, tally
 from .._work import BLOCK, map_blocks
 
-ROWS = 4 * BLOCK  # A megabyte at once. Half of this is as quick, but allows half as many bins.
+ROWS = 4 * BLOCK  # A megabyte at once. Half of this is as quick, and twice is 15% slower.
 
 
 def occupied_bins(sample: Sample, bin_of: Callable[[Array], Array]) -> tuple[Array, Array]:
@@ -27,5 +27,7 @@ def occupied_bins(sample: Sample, bin_of: Callable[[Array], Array]) -> tuple[Arr
         np.add.at(counts, bins.astype(np.intp), added)
         return counts
 
-    counts = np.asarray(sum(map_blocks(count, len(sample.points), ROWS)))
+    # Each block has its own counters. With five rows to each, they are the smaller cost.
+    size = max(ROWS, 5 * int(last - first))
+    counts = np.asarray(sum(map_blocks(count, len(sample.points), size)))
     return first + counts.nonzero()[0], counts[counts > 0]

@@ -14,7 +14,7 @@ import numpy as np
 
 from .._inputs import Array
 from .._samples import Sample
-from .._work import BLOCK, blockwise, product, window_sums
+from .._work import blockwise, product, window_sums
 from ..kernels import named_kernel
 from .cells import FACTORIALS, TERMS, CellMoments, gaussian_derivatives
 from .one_dimension import SortedSum, negligible_depth
@@ -23,7 +23,6 @@ WIDTH = 0.5  # Of a cell, in bandwidths. With twelve terms, this meets the toler
 LAGS = np.arange(-18, 19)  # Cells further off than these hold kernels under 1e-17.
 LAST_CELL = 2**20  # From the median. Further off, an offset loses more than 2²⁰ ε, or 2e-10.
 SMALL_JOB = 5000  # Terms. The direct sum is quicker up to here, and level up to 20,000.
-QUERIES = 2 * BLOCK  # At once. With half as many, a million take a fifth longer.
 TOLERANCE = 2e-9  # A fifth of the promised relative error.
 
 
@@ -46,7 +45,7 @@ class GaussianSum(SortedSum):
 
     def series(self, q: Array, cumulative: bool) -> Array:
         """Give the queries beyond the last cell, on each side, a series about their own median."""
-        totals = blockwise(lambda block: self._series(block, cumulative), q, QUERIES)
+        totals = blockwise(lambda block: self._series(block, cumulative), q)
         (doubtful,) = np.nonzero(np.isnan(totals))
         for side in (-1, 1) if len(doubtful) * len(self.x) > SMALL_JOB else ():
             far = doubtful[side * self._position(q[doubtful]) >= LAST_CELL - 1]

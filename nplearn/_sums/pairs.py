@@ -12,7 +12,8 @@ from .cells import TERMS, CellMoments, gaussian_derivatives
 from .one_dimension import LOG_TINIEST
 
 LAGS = np.arange(65)  # Eight bandwidths of eight cells. Further off, a kernel is under 2e-14.
-CELLS_AT_ONCE, ROWS_AT_ONCE = 400, 64  # Half or twice these makes a fit up to 13% slower.
+CELLS_AT_ONCE = 400  # Half or twice this makes a fit up to 13% slower.
+ROWS_AT_ONCE = 16  # 128 kB of pairs. With 64, fresh memory makes a fit in the plane a fifth slower.
 ORDERS = np.arange(TERMS)
 # An observation in one cell and one in another give the term of degree m + n, with the sign (−1)ᵐ.
 BY_DEGREE = (ORDERS[:, None, None] + ORDERS[:, None] == ORDERS) * (-1.0) ** ORDERS[:, None, None]
