@@ -101,7 +101,7 @@ def test_the_switch_keeps_the_section_in_both_directions(visit, site_url):
 
 def test_a_korean_chapter_fits_a_phone(visit):
     page = visit("ko/chapters/01-histogram.html")
-    expect(page.locator("a.edition")).to_be_in_viewport()
+    expect(page.locator("a.edition")).to_be_in_viewport(ratio=1)
     assert page.locator("article p").first.evaluate("(p) => getComputedStyle(p).wordBreak") == (
         "keep-all"
     )

@@ -5,6 +5,7 @@ which then has no link to the other.
 """
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +15,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from messages import ENGLISH_ONLY
+from nplearn.book.catalogue import WORD_JOINER
 from nplearn.book.language import LANGUAGES, _
 from passages import KOREAN_SUMMARY
 
@@ -72,6 +74,16 @@ def add_notes(app: Sphinx, page: str, template: str, context: Any, doctree: Any)
                 button["text"] = _("@title (in English)", title=button["text"])
 
 
+def with_particles_joined(html: str) -> str:
+    """A browser would break a line between a bracket and its particle, even with `keep-all`."""
+    return re.sub(r"[)%](?:</(?:strong|em|a)>)*(?=[가-힣])", rf"\g<0>{WORD_JOINER}", html)
+
+
+def join_particles(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
+    if "body" in context:
+        context["body"] = with_particles_joined(context["body"])
+
+
 def setup(app: Sphinx) -> dict[str, Any]:
     app.add_config_value("both_editions", False, "html")
     app.add_js_file("edition.js", loading_method="defer")
@@ -80,4 +92,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("doctree-resolved", link_summary)
     app.connect("html-page-context", link_other_edition)
     app.connect("html-page-context", add_notes, priority=950)  # After the menu is filled.
+    app.connect("html-page-context", join_particles)
     return {"parallel_read_safe": True}

@@ -16,6 +16,7 @@ import nbformat
 from docutils import nodes
 from markdown_it import MarkdownIt
 from mdit_py_plugins.dollarmath import dollarmath_plugin
+from site_editions import with_particles_joined
 from sphinx.application import Sphinx
 
 from nplearn.book.language import _, language, translated
@@ -149,7 +150,7 @@ def parser() -> MarkdownIt:
 
 def render(text: str, inline: bool = False) -> str:
     page = (parser().renderInline if inline else parser().render)(with_line_breaks(text))
-    page = page.replace("<table>", '<table class="table">')
+    page = with_particles_joined(page.replace("<table>", '<table class="table">'))
     return re.sub(MATHS_AND_ITS_STOP, r'<span class="unbroken">\g<0></span>', page)
 
 

@@ -18,6 +18,8 @@ from site_sections import BEYOND, ReadMarks
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
+from nplearn.book.catalogue import WORD_JOINER
+
 # What an excerpt must not quote: furniture, code and answers.
 NOT_PROSE = """script, style, form, button, summary, .headerlink, .toctree-wrapper, .cell_input,
     .doctest, .exercise, .solution, .answer-hint, .caption-number, .numbered > span,
@@ -63,7 +65,7 @@ def words(element: Any) -> str:
 
 def read_article(page: Path) -> Any:
     # Most of a page's elements are the sidebars and the colours of code, and parsing them is slow.
-    text = page.read_text(encoding="utf-8")
+    text = page.read_text(encoding="utf-8").replace(WORD_JOINER, "")
     text = text[text.index("<article") : text.rindex("</article>")]
     text = re.sub(r"(?s)<pre>.*?</pre>", lambda code: re.sub("</?span[^>]*>", "", code[0]), text)
     article: Any = BeautifulSoup(text, "html.parser").article

@@ -22,7 +22,7 @@ from sphinx.transforms.i18n import Locale
 
 import mock_exam
 from messages import EDITORS, ENGLISH_ONLY, FOLDER, PROBLEMS, QUESTIONS, SITE
-from nplearn.book.catalogue import WORD_JOINER, translations
+from nplearn.book.catalogue import translations
 from nplearn.book.language import _, language, set_language, translated
 from passages import HANGUL, KOREAN_SUMMARY, all_passages, has_english, is_korean, on_one_line
 
@@ -105,9 +105,6 @@ class Translate(SphinxTransform):
         node.clear()
         with self.renderer.current_node_context(node):
             self.renderer.nested_render_text(with_citations(markdown), node.line or 0, inline=True)
-        for text in list(node.findall(nodes.Text)):
-            if WORD_JOINER in text:  # It has done its work, and would spoil a search.
-                text.parent.replace(text, nodes.Text(text.replace(WORD_JOINER, "")))
 
 
 def translate_parts(app: Sphinx, doctree: nodes.document) -> None:
