@@ -29,8 +29,18 @@ def test_each_translation_is_faithful(catalogue):
     assert report(catalogue) == []
 
 
-def test_another_order_and_a_particle_after_bold_are_no_faults():
-    assert list(faults(ENGLISH, KOREAN, PAGE)) == []
+@pytest.mark.parametrize(
+    ("english", "korean"),
+    [
+        (ENGLISH, KOREAN),
+        ("$b^*$ has **consistency**.", "$b^*$는 **일치성(consistency)**이 있다."),
+        ("It is **$b^*$**.", "**$b^*$**이다."),
+        ("Chapter @chapter", "@{chapter}장"),
+        (r"$\{x^t \text{ in the bin of } x\}$", r"$\{x\text{의 구간에 있는 } x^t\}$"),
+    ],
+)
+def test_korean_word_order_and_particles_are_no_faults(english, korean):
+    assert list(faults(english, korean, PAGE)) == []
 
 
 @pytest.mark.parametrize(
@@ -55,6 +65,7 @@ def test_a_change_of_substance_is_a_fault(right, wrong, fault):
         ("Find it at @x.", "@y에서 구하라.", PROBLEMS, "place x is missing"),
         ("{count} solved", "{수} 맞힘", PAGE, "place {count} is missing"),
         ("Add $@x$.", "$@x$를 더한다.", PROBLEMS, "particle depends"),
+        (r"$\text{bias} = x / b$", r"$\text{편향} = b / x$", PAGE, "is missing"),
         ("First, sort.", "1. 정렬한다.", PROBLEMS, "is a list"),
         ("A. The example", "가. 예제", PAGE, "Start with 'A. '"),
         ("A bin ([here](a.md)). Also: box.", "[여기](a.md)의 구간", GLOSSARY, "The search reads"),

@@ -16,7 +16,7 @@ from passages import HANGUL, MARKDOWN
 
 NUMBER = re.compile(r"(?:(?<![\w)%])[−-])?\d+(?:,\d{3})*(?:\.\d+)*%?")
 PLACE = re.compile(r"@\{?([A-Za-z_]\w*)", re.A)
-OTHER_PLACE = re.compile(r"\{\w+\}|%(?:\(\w+\))?s\b", re.A)  # In a script, and in the theme.
+OTHER_PLACE = re.compile(r"(?<!@)\{\w+\}|%(?:\(\w+\))?s\b", re.A)  # A script's, or the theme's.
 # The form of these particles depends on the sound before them, which a place leaves open.
 OPEN_PARTICLE = re.compile(
     r"(@\{?\w+|(?<![\w}^])\{\w+\})[$)}\]*”’\"]*(은|는|이|가|을|를|과|와|으로|로)(?![가-힣])", re.A
@@ -45,6 +45,16 @@ SPELLED = {
     "1000": "thousand|thousandth",
 }
 STRAY = re.compile(r"\*|\$|`|\]\(")
+SYMBOL = r"[A-Za-z](?:[_^]\w)?"
+WORDS_BETWEEN_SYMBOLS = re.compile(rf"(?<![\w\\])({SYMBOL}) ?\\text\{{…\}} ?({SYMBOL})\b")
+
+
+def without_words(formula: str) -> str:
+    """The symbols on each side of some words belong to that phrase, so they may change places."""
+    formula = " ".join(re.sub(r"\\text\{[^{}]*\}", r"\\text{…}", formula).split())
+    return WORDS_BETWEEN_SYMBOLS.sub(
+        lambda pair: r" \text{…} ".join(sorted(pair.groups())), formula
+    )
 
 
 def parts(text: str, blocks: bool) -> dict[str, list[str]]:
@@ -55,8 +65,7 @@ def parts(text: str, blocks: bool) -> dict[str, list[str]]:
     found["bold"] = []
     for token in (child for block in tokens for child in block.children or [block]):
         if token.type.startswith("math"):
-            words_left_out = re.sub(r"\\text\{[^{}]*\}", r"\\text{…}", token.content)
-            found["formula"].append(" ".join(words_left_out.split()))
+            found["formula"].append(without_words(token.content))
         elif token.type in ("code_inline", "fence"):
             found["code"].append(token.content)
         elif token.type in ("link_open", "image"):

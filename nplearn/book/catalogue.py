@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 TEXT = r'((?:".*"\s*)+)'  # An editor may wrap it over several lines.
 ENTRY = re.compile(rf"^((?:#.*\n)*)msgid {TEXT}^msgstr {TEXT}", re.M)
-EMPHASIS = re.compile(r"(\*\*?)(?=\S)([^*]+)\1")
+LITERAL = r"\$[^$]*\$|`[^`]*`"  # A star in maths or code is no mark.
+EMPHASIS = re.compile(rf"{LITERAL}|(\*\*?)(?=\S)((?:{LITERAL}|[^*])++)\1")
 WORD_JOINER = "\u2060"
 
 
@@ -55,7 +56,8 @@ def with_closed_emphasis(text: str) -> str:
     """Markdown ends no emphasis between a sign and a letter, such as a bracket and a particle."""
 
     def closed(found: re.Match[str]) -> str:
-        stuck = not found[2][-1].isalnum() and text[found.end() :][:1].isalpha()
-        return f"{found[1]}{found[2]}{WORD_JOINER * stuck}{found[1]}"
+        mark, inside = found.groups()
+        stuck = mark and not inside[-1].isalnum() and text[found.end() :][:1].isalpha()
+        return f"{mark}{inside}{WORD_JOINER}{mark}" if stuck else found[0]
 
     return EMPHASIS.sub(closed, text)
