@@ -6,19 +6,9 @@ from typing import TYPE_CHECKING, Any, Self
 import numpy as np
 import pandas as pd
 
+from . import _inputs
 from ._drawing import Grid, few_rows, on_mesh, refined_axis, spanning_points
-from ._inputs import (
-    Array,
-    as_column,
-    as_numbers,
-    as_sample,
-    as_table,
-    evaluate,
-    in_fitted_order,
-    precision_of,
-    random_generator,
-    whole_number,
-)
+from ._inputs import Array, as_numbers, as_sample, whole_number
 from ._samples import Sample, counted
 from .estimator import Estimator
 from .heaps import NO_HEAPS
@@ -108,7 +98,7 @@ class Density(Estimator):
         -5.0
         """
         self._require_fit()
-        x = in_fitted_order(x, self._columns)
+        x = _inputs.in_fitted_order(x, self._columns)
         as_sample(x)
         return float(np.sum(self.logpdf(x)))
 
@@ -166,16 +156,22 @@ class Density(Estimator):
         if isinstance(x, Sample):  # Naive Bayes has read it already.
             sample = x
         else:
-            x, name = as_table(x), type(self).__name__
-            points = as_sample(x, "x", False) if self._multivariate else as_column(x, name, False)
-            sample = Sample(points, precision=precision_of(x))
+            x, name = _inputs.as_table(x), type(self).__name__
+            points = (
+                as_sample(x, "x", False)
+                if self._multivariate
+                else _inputs.as_column(x, name, False)
+            )
+            sample = Sample(points, precision=_inputs.precision_of(x))
         self.n_features_in_ = sample.dimensions
         self._columns = list(x) if isinstance(x, pd.DataFrame) else [getattr(x, "name", None)]
         return sample
 
     def _evaluate(self, function: Callable[[Array], Array], q: Any, ends: tuple[Any, Any]) -> Any:
         self._require_fit()
-        return evaluate(function, in_fitted_order(q, self._columns), self.n_features_in_, ends)
+        return _inputs.evaluate(
+            function, _inputs.in_fitted_order(q, self._columns), self.n_features_in_, ends
+        )
 
     def _fit(self, x: Array) -> None:
         """Set the fitted values. `x` may be the user's own array, so copy it to keep it."""
@@ -250,7 +246,7 @@ class Distribution(Density):
         """
         self._require_fit()
         n = whole_number(n, "n", least=0, most=MOST_POINTS // self.n_features_in_)
-        rng = random_generator(seed)
+        rng = _inputs.random_generator(seed)
         return self._heaps.draw(self._draw(n, rng), rng)
 
     def _cdf(self, q: Array) -> Array:

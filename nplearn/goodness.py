@@ -8,16 +8,9 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from . import _solvers
 from ._inputs import Array, as_column, as_numbers, random_generator, require_spread
 from ._samples import Column
-from ._solvers import (
-    classical_pvalue,
-    fit_rounded,
-    interval_width,
-    log_likelihood,
-    rounding_matters,
-    simulated_gaps,
-)
 from .families import Exponential, Normal, StudentT
 from .family import NEEDS_SPREAD, Family
 from .heaps import NO_HEAPS, Heaps
@@ -112,7 +105,7 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
             "to probabilities that rise from 0 to 1."
         )
     D = float(ks_statistic(levels))
-    return KSResult(D, classical_pvalue(D, len(x)))
+    return KSResult(D, _solvers.classical_pvalue(D, len(x)))
 
 
 def _test_family(x: Array, family: Family, rng: np.random.Generator) -> KSResult:
@@ -125,12 +118,12 @@ def _test_family(x: Array, family: Family, rng: np.random.Generator) -> KSResult
             f"Pass at least {m + 1}, or choose a simpler family."
         )
     D = gap = float(ks_statistic(fit.cdf(rest)))
-    in_full = N <= LARGEST_REFIT and not rounding_matters(fit, column)
+    in_full = N <= LARGEST_REFIT and not _solvers.rounding_matters(fit, column)
     if in_full and isinstance(fit, Normal | Exponential):  # Their formulas make that quick.
         samples = np.sort(fit.sample(SIMULATIONS * N, rng).reshape(SIMULATIONS, N))
         simulated = ks_statistic(fit.refitted_cdf(samples))
     else:
-        gap, simulated = simulated_gaps(fit, column, D, SIMULATIONS, rng)
+        gap, simulated = _solvers.simulated_gaps(fit, column, D, SIMULATIONS, rng)
     # The real sample counts as one more draw, so p is never 0.
     pvalue = float(1 + np.sum(simulated >= gap - 1e-12)) / (1 + SIMULATIONS)
     return KSResult(D * (N / len(x)), pvalue)
@@ -187,7 +180,7 @@ def compare_fits(x: Any) -> pd.DataFrame:
     counts = column.counts[heaped]
     with_heaps = _ranking(x, Heaps(column.values[heaped], counts / len(x)))
     # There a heap's row has a probability. In `table` that is divided by the interval's width.
-    bic = with_heaps["bic"].min() + 2 * counts.sum() * np.log(interval_width(column))
+    bic = with_heaps["bic"].min() + 2 * counts.sum() * np.log(_solvers.interval_width(column))
     return with_heaps if bic < table["bic"].min() else table
 
 
@@ -198,12 +191,12 @@ def _ranking(x: Array, heaps: Heaps) -> pd.DataFrame:
     skewed = {name: SciPyFamily(getattr(scipy.stats, SKEWED[name]), {"loc": 0}) for name in SKEWED}
     for name, family in (FAMILIES | skewed).items():
         with suppress(ValueError):  # The family refuses these values.
-            fits[name] = fit_rounded(family.unfitted().fit(rest), column)
+            fits[name] = _solvers.fit_rounded(family.unfitted().fit(rest), column)
     shares = np.append(heaps.shares, heaps.rest)
     rows, special_cases = {}, _special_cases(fits)
     for name, fit in fits.items():
         options = [fit, fit.with_values(**special_cases[name])] if name in special_cases else [fit]
-        scores = [log_likelihood(option, column) for option in options]
+        scores = [_solvers.log_likelihood(option, column) for option in options]
         best, log_L = options[np.argmax(scores)], max(scores) + N * shares @ np.log(shares)
         if fit.parameter_count <= len(rest) and np.isfinite(log_L):
             m = fit.parameter_count + len(heaps)

@@ -7,7 +7,7 @@ import scipy
 
 from ._inputs import Array, one_of, random_generator, require_spread, whole_number
 from ._solvers import Summary, fit_mixture, invert
-from ._work import progress
+from ._work import log_sum_exp, progress
 from .families import normal_pdf
 from .family import NEEDS_SPREAD, Family
 
@@ -68,50 +68,36 @@ class GaussianMixture(Family):
         self.seed = seed
 
     def _fit(self, x: Array) -> None:
-        if isinstance(self.components, str):
-            one_of(self.components, ["bic"], "rule for components")
-            count = None
-        else:
-            count = whole_number(self.components, "components")
         require_spread(x, NEEDS_SPREAD)
-        sample = Summary(x)
-        most = min(len(sample.counts), MOST_COMPONENTS)
-        if count and count > most:
-            raise ValueError(
-                f"components is {count}, but the limit is {MOST_COMPONENTS}, and one for each of "
-                f'the {len(sample.counts)} distinct values. Pass at most {most}, or "bic".'
-            )
-        rng = random_generator(self.seed)
-        if count:
-            fitted, _ = fit_mixture(sample, count, rng)
-        else:
-            fitted = self._by_bic(sample, most, rng)
-        self.weights_, self.means_, self.sds_ = fitted
-
-    def _by_bic(self, sample: Summary, most: int, rng: np.random.Generator) -> Array:
-        most = max(1, min(most, sample.size // 3))  # Fewer parameters than values.
-        fits, bics = [], []
-        for n in progress(range(1, most + 1), most, "Choosing components"):
-            fitted, log_likelihood = fit_mixture(sample, n, rng)
+        sample, rng = Summary(x), random_generator(self.seed)
+        sizes, fits, bics = self._sizes_to_try(len(sample.counts), len(x)), [], []
+        for n in progress(sizes, len(sizes), "Choosing components"):
+            fitted, log_L = fit_mixture(sample, n, rng)
             fits.append(fitted)
-            bics.append((3 * n - 1) * np.log(sample.size) - 2 * log_likelihood)
+            bics.append((3 * n - 1) * np.log(len(x)) - 2 * log_L)
             if np.argmin(bics) < len(bics) - 2:
                 break
-        return fits[np.argmin(bics)]
+        self.weights_, self.means_, self.sds_ = fits[np.argmin(bics)]
 
-    def _components(self) -> "zip[tuple[float, float, float]]":
-        return zip(self.weights_, self.means_, self.sds_, strict=True)
+    def _sizes_to_try(self, distinct: int, N: int) -> range:
+        most = min(distinct, MOST_COMPONENTS)
+        if isinstance(self.components, str):
+            one_of(self.components, ["bic"], "rule for components")
+            return range(1, np.clip(N // 3, 1, most) + 1)  # Fewer parameters than values.
+        if (n := whole_number(self.components, "components")) > most:
+            raise ValueError(
+                f"components is {n}, but the limit is {MOST_COMPONENTS}, and one for each of "
+                f'the {distinct} distinct values. Pass at most {most}, or "bic".'
+            )
+        return range(n, n + 1)
 
     def _logpdf(self, q: Array) -> Array:
-        total = np.full(len(q), -np.inf)
-        for weight, mean, sd in self._components():
-            log_height = np.log(weight / (sd * np.sqrt(2 * np.pi)))
-            total = np.logaddexp(total, log_height - ((q - mean) / sd) ** 2 / 2)
-        return total
+        z = (q[:, None] - self.means_) / self.sds_
+        return log_sum_exp(np.log(self.weights_ / (self.sds_ * np.sqrt(2 * np.pi))) - z**2 / 2)
 
     def _cdf(self, q: Array) -> Array:
-        parts = (w * scipy.special.ndtr((q - mean) / sd) for w, mean, sd in self._components())
-        return np.minimum(sum(parts), 1)
+        z = (q[:, None] - self.means_) / self.sds_
+        return np.minimum(scipy.special.ndtr(z) @ self.weights_, 1)
 
     def _ppf(self, p: Array) -> Array:
         table = self._around_means(np.linspace(-39, 9, 481))  # Φ rounds to 0 and 1 there.

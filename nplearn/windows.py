@@ -6,20 +6,12 @@ from typing import Self
 
 import numpy as np
 
+from . import _sums
 from ._drawing import Grid, on_mesh, refined_axis
 from ._inputs import Array
 from ._samples import UNBOUNDED, Sample
 from ._solvers import invert
-from ._sums import (
-    LOG_TINIEST,
-    SortedSum,
-    TileSum,
-    fold,
-    lattice_sum,
-    mirrored,
-    occupied_bins,
-    sorted_sum,
-)
+from ._sums import LOG_TINIEST, SortedSum, TileSum
 from ._work import BLOCK
 from .kernels import Gaussian, Kernel
 from .warp import NO_WARP, Warp
@@ -86,7 +78,7 @@ class Windows:
         t = rng.choice(len(self.z.points), n, p=self.z.counts / self.z.size)
         noise = self.kernel.draw(n, rng) @ self.L.T * self._stretch.take(t, mode="clip")[:, None]
         z = self.z.points[t] + noise.reshape(self.z.points[t].shape)
-        return self._unwarped(fold(z, *self.z.bounds))
+        return self._unwarped(_sums.fold(z, *self.z.bounds))
 
     def log_pilot(self) -> Array:
         """Return the logarithm of the estimate at each observation, less a constant."""
@@ -103,7 +95,7 @@ class Windows:
         if len(axes) == 1 or self.stretch is not None or not isinstance(self.kernel, Gaussian):
             return on_mesh(self.binned.pdf, *axes)
         first, second = (self.T.of_column(j) for j in (0, 1))
-        sums = lattice_sum(self.z, self.L, (first(axes[0]), second(axes[1])))
+        sums = _sums.lattice_sum(self.z, self.L, (first(axes[0]), second(axes[1])))
         log_slopes = first.log_slope(axes[0])[:, None] + second.log_slope(axes[1])
         return tuple(axes), sums * np.exp(log_slopes) / self.sample.size
 
@@ -140,8 +132,8 @@ class Windows:
     @cached_property
     def sorted_sum(self) -> SortedSum:
         """The sum in one dimension, over the observations and their mirror images."""
-        images, stretch = mirrored(self.z, self.kernel, self.L[0, 0], self.stretch)
-        return sorted_sum(images, self.kernel, self.L[0, 0], stretch)
+        images, stretch = _sums.mirrored(self.z, self.kernel, self.L[0, 0], self.stretch)
+        return _sums.sorted_sum(images, self.kernel, self.L[0, 0], stretch)
 
     @cached_property
     def binned(self) -> Self:
@@ -150,7 +142,7 @@ class Windows:
         if len(x.points) < BLOCK or x.dimensions > 1 or not plain:
             return self
         step = self.L[0, 0] / (SMOOTH_NODES if isinstance(self.kernel, Gaussian) else KINKED_NODES)
-        nodes, counts = occupied_bins(self.z, lambda z: np.rint(z * (1 / step)))
+        nodes, counts = _sums.occupied_bins(self.z, lambda z: np.rint(z * (1 / step)))
         return replace(self, sample=Sample(self._unwarped(nodes * step), counts, x.bounds))
 
     @property

@@ -26,9 +26,8 @@ class Split:
     def of(cls, column: Sample) -> Self:
         heaps = Heaps.of(column, column.bounds)
         rest = heaps.other_rows(column)
-        return cls(
-            column, heaps, rest if column.continuous or not heaps.rest else rest.rounded_once()
-        )
+        as_given = column.continuous or not heaps.rest
+        return cls(column, heaps, rest if as_given else rest.rounded_once())
 
     def bounded(self, T: Warp, b: float) -> Self:
         """Keep kernels of width b, on the scale T, from crossing zero or a heap at an end."""

@@ -66,7 +66,7 @@ def draw_contours(
     picture: Picture, shares: Any, ax: Axes | None, fill: bool, style: dict[str, Any]
 ) -> Axes:
     """Draw the contours of the highest density regions (Hyndman, 1996) that hold these shares."""
-    axes, values, typical, names, heaps = picture
+    axes, _, typical, names, heaps = picture
     shares = np.unique(as_numbers(shares, "shares"))[::-1]
     if not len(shares) or not np.all((shares > 0) & (shares < 1)):
         raise ValueError("shares must lie between 0 and 1. Pass, for example, [0.5, 0.95].")
@@ -77,7 +77,7 @@ def draw_contours(
     (entry,) = ax.plot([], [], color=style.pop("color", None), label=style.pop("label", None))
     on_heap = np.column_stack([np.isin(x, list(h)) for x, h in zip(typical.T, heaps, strict=True)])
     if len(free := typical[~on_heap.any(axis=1)]) >= FEWEST_POINTS:
-        _draw_levels(ax, axes, values, free, shares, entry.get_color(), fill, style)
+        _draw_levels(ax, picture._replace(typical=free), shares, entry.get_color(), fill, style)
     names = names if len(names) == 2 else ["x₁", "x₂"]
     _draw_heaps(ax, picture, names, on_heap, entry.get_color())
     _label(ax, *names)
@@ -87,22 +87,14 @@ def draw_contours(
 
 
 def _draw_levels(
-    ax: Axes,
-    axes: tuple[Array, ...],
-    values: Array,
-    typical: Array,
-    shares: Array,
-    colour: Any,
-    fill: bool,
-    style: dict[str, Any],
+    ax: Axes, picture: Picture, shares: Array, colour: Any, fill: bool, style: dict[str, Any]
 ) -> None:
+    axes, values, typical, *_ = picture
     values = np.minimum(values, values[np.isfinite(values)].max())
     heights = scipy.interpolate.interpn(axes, values, typical, bounds_error=False, fill_value=0)
     levels, kept = np.unique(np.quantile(heights, 1 - shares), return_index=True)
-    colours = {} if {"cmap", "colors"} & set(style) else {"colors": [colour]}
-    contours = ax.contour(
-        *axes, values.T, **{"levels": levels, "linewidths": 1, **colours, **style}
-    )
+    own = {"levels": levels, "linewidths": 1, "colors": None if "cmap" in style else [colour]}
+    contours = ax.contour(*axes, values.T, **(own | style))
     if fill:
         bands = [*contours.levels, np.inf]
         shades = [to_rgba(colour, alpha) for alpha in np.linspace(*SHADES, len(bands) - 1)]
@@ -113,8 +105,9 @@ def _draw_levels(
         for turn, (line, share) in enumerate(zip(lines, shares[kept], strict=True)):
             if len(line):
                 spot = line[(line[:, 1 - turn % 2] * (1 if turn % 4 < 2 else -1)).argmax()]
-                look = {"color": colour, "size": "small", "ha": "center", "va": "center"}
-                ax.annotate(f"{100 * share:g}%", spot, bbox=_backing(ax), **look)
+                ax.annotate(
+                    f"{100 * share:g}%", spot, ha="center", va="center", **_look(ax, colour)
+                )
 
 
 def _draw_heaps(ax: Axes, picture: Picture, names: list[Any], on_heap: Array, colour: Any) -> None:
@@ -140,23 +133,16 @@ def _list_heaps(ax: Axes, shares: dict[str, float], colour: Any) -> None:
     """List the three largest heaps in the top right corner. More would hide the picture."""
     for place in sorted(shares, key=shares.__getitem__, reverse=True)[:3]:
         row = 1 + sum(text.get_gid() == "heap" for text in ax.texts)
-        ax.annotate(
-            literal(f"{100 * shares[place]:.3g}% at {place}"),
-            (1, 1),
-            (-0.5, -1.3 * row),  # In letter heights: a margin, and a line's spacing.
-            "axes fraction",
-            "offset fontsize",
-            ha="right",
-            color=colour,
-            size="small",
-            bbox=_backing(ax),
-            gid="heap",
-        )
+        offset = (-0.5, -1.3 * row)  # In letter heights: a margin, and a line's spacing.
+        label = literal(f"{100 * shares[place]:.3g}% at {place}")
+        look = _look(ax, colour) | {"ha": "right", "gid": "heap"}
+        ax.annotate(label, (1, 1), offset, "axes fraction", "offset fontsize", **look)
 
 
-def _backing(ax: Axes) -> dict[str, Any]:
-    """Return a tight box that fades the lines behind a label, but does not hide them."""
-    return {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
+def _look(ax: Axes, colour: Any) -> dict[str, Any]:
+    """Return a label's style. Its tight box fades the lines behind it, but does not hide them."""
+    box = {"facecolor": ax.get_facecolor(), "linewidth": 0, "pad": 0.5, "alpha": 0.8}
+    return {"color": colour, "size": "small", "bbox": box}
 
 
 def _span(axis: Array, heaps: dict[float, float]) -> Array:

@@ -82,9 +82,8 @@ class Sample:
         """Each column's typical gap. In d > 1 it counts only as far as rows share their values."""
         columns = [marginal.description for marginal in self.marginals]
         rows = len(distinct_rows(self.points)[0]) if self.dimensions > 1 else np.inf
-        return np.array(
-            [max(c.spacing * (1 - len(c.values) / rows), c.round_step) for c in columns]
-        )
+        shared = [c.spacing * (1 - len(c.values) / rows) for c in columns]
+        return np.maximum(shared, [c.round_step for c in columns])
 
     @cached_property
     def effective_size(self) -> float:

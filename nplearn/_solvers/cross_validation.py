@@ -4,7 +4,7 @@ A tie predicts its twin perfectly, so plain cross-validation shrinks the bandwid
 Here heaps are set aside, and ties are left out together, unless rounding explains them.
 """
 
-import math
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -18,7 +18,7 @@ from .plug_in import normal_reference
 MOST_ROWS = 2000
 # Between the bandwidths that are tried, so that a score's wider kernel was the last one's narrower.
 # Twice as many bandwidths change the Marron-Wand error by 0.5%.
-STRIDE = math.sqrt(2)
+STRIDE = 2**0.5
 
 
 class CrossValidation:
@@ -27,7 +27,6 @@ class CrossValidation:
     def __init__(self, sample: Sample) -> None:
         self.d, self.mirrors = sample.dimensions, np.empty(0)
         self.pairs: Any
-        self._means: dict[float, float] = {}
         if self.d == 1:
             column, self.size = sample.description, sample.effective_size
             self.unit = min(sample.sd, column.scale)
@@ -45,19 +44,15 @@ class CrossValidation:
             self.pairs = PairsByDistance(whitened(x - x[0], sample.cholesky), weights)
             sds = np.sqrt(sample.covariance.diagonal())
             self.least = max(sample.spacings / 2 / sds) / self.unit
+        # The search asks for most bandwidths twice, but for their last bits.
+        self._total = cache(self.pairs.total)
         self.best = self._search()
 
     def score(self, h: float) -> float:
         """∫p̂² − (2/N) Σₜ p̂₋ₜ(xᵗ): the integrated squared error, less a constant."""
         own = (2 * np.pi * h**2) ** (-self.d / 2) / self.size
-        others = (self._pair_mean(h) - own) / (1 - 1 / max(self.size, 2))
-        return self._pair_mean(math.sqrt(2) * h) - 2 * others
-
-    def _pair_mean(self, h: float) -> float:
-        """Return a kernel's mean over all pairs. The search asks for most bandwidths twice."""
-        if (key := round(math.log(h), 12)) not in self._means:
-            self._means[key] = self.pairs.total(h) / self.pairs.size**2
-        return self._means[key]
+        near, wide = (self._total(float(f"{g:.12g}")) / self.pairs.size**2 for g in (h, 2**0.5 * h))
+        return wide - 2 * (near - own) / (1 - 1 / max(self.size, 2))
 
     def _search(self) -> float:
         # Between rounded values, the estimate ripples by 2 exp(−2π²h² / step²) of its height, and

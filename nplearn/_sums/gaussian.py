@@ -99,9 +99,8 @@ class GaussianSum(SortedSum):
 
         def term(i: Array, t: Array) -> Array:
             distance = abs(q[i] - x[t])
-            return self.counts[t] * np.exp(
-                (gap[i] - distance) / b * (gap[i] / 2 + distance / 2) / b
-            )
+            exponent = (gap[i] - distance) / b * (gap[i] / 2 + distance / 2) / b
+            return self.counts[t] * np.exp(exponent)
 
         return np.log(window_sums(first, stop, term)) - 0.5 * (gap / b) ** 2
 

@@ -48,10 +48,8 @@ class PairsByCell:
         def products(rows: slice) -> Array:
             return product(cells.around(centres[rows], LAGS).T, moments[rows]).T
 
-        by_lag = np.reshape(
-            sum(map_blocks(products, len(centres), CELLS_AT_ONCE)), (TERMS, -1, TERMS)
-        )
-        table = np.tensordot(by_lag, BY_DEGREE, ([0, 2], [0, 1]))
+        by_lag = sum(map_blocks(products, len(centres), CELLS_AT_ONCE))
+        table = np.tensordot(np.reshape(by_lag, (TERMS, -1, TERMS)), BY_DEGREE, ([0, 2], [0, 1]))
         table[1:] *= 2  # Each pair of different cells also occurs the other way round.
         return table
 
