@@ -30,9 +30,8 @@ def sheather_jones(sample: Sample) -> float:
     if sample.dimensions > 1:
         raise ValueError('The "sj" rule is for one dimension. Use "auto" or "cv".')
     s = min(sample.sd, sample.iqr / 1.349) or sample.sd
-    return s * plug_in_root(
-        PairsByCell(*sample.distinct, s), sample.size, 1, sample.spacings[0] / 2 / s
-    )
+    pairs, least = PairsByCell(*sample.distinct, s), sample.spacings[0] / 2 / s
+    return s * plug_in_root(pairs, sample.size, 1, least)
 
 
 def cross_validated(sample: Sample) -> float:

@@ -122,9 +122,8 @@ class Density(Estimator):
                 f"Only one or two dimensions can be drawn, and this fit has {self.n_features_in_}. "
                 "Fit two of the columns, or call pdf."
             )
-        size = whole_number(
-            size, "size", least=2, most=(MOST_POINTS / 10) ** (1 / self.n_features_in_)
-        )
+        most = (MOST_POINTS / 10) ** (1 / self.n_features_in_)
+        size = whole_number(size, "size", least=2, most=most)
         with np.errstate(divide="ignore", over="ignore"):
             axes, values = self._grid(size)
         return axes, self._heaps.rest * values
@@ -153,15 +152,10 @@ class Density(Estimator):
 
     def _read(self, x: Any) -> Sample:
         """Check the shape of the sample for `fit`, and remember its columns."""
-        if isinstance(x, Sample):  # Naive Bayes has read it already.
-            sample = x
-        else:
-            x, name = _inputs.as_table(x), type(self).__name__
-            points = (
-                as_sample(x, "x", False)
-                if self._multivariate
-                else _inputs.as_column(x, name, False)
-            )
+        sample = x = _inputs.as_table(x)
+        if not isinstance(x, Sample):  # Otherwise naive Bayes has read it already.
+            read = as_sample if self._multivariate else _inputs.as_column
+            points = read(x, "x" if self._multivariate else type(self).__name__, False)
             sample = Sample(points, precision=_inputs.precision_of(x))
         self.n_features_in_ = sample.dimensions
         self._columns = list(x) if isinstance(x, pd.DataFrame) else [getattr(x, "name", None)]
@@ -169,9 +163,8 @@ class Density(Estimator):
 
     def _evaluate(self, function: Callable[[Array], Array], q: Any, ends: tuple[Any, Any]) -> Any:
         self._require_fit()
-        return _inputs.evaluate(
-            function, _inputs.in_fitted_order(q, self._columns), self.n_features_in_, ends
-        )
+        points = _inputs.in_fitted_order(q, self._columns)
+        return _inputs.evaluate(function, points, self.n_features_in_, ends)
 
     def _fit(self, x: Array) -> None:
         """Set the fitted values. `x` may be the user's own array, so copy it to keep it."""

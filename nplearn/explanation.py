@@ -131,9 +131,7 @@ class Explanation:
 
 
 def _rows_behind(n: Array | None, N: Array) -> Array:
-    counts = (
-        "" if n is None else [f" ({part} of {whole})" for part, whole in zip(n, N, strict=True)]
-    )
+    counts = "" if n is None else list(map(" ({} of {})".format, n, N))
     return np.where(N > 0, counts, " (borrowed)")
 
 

@@ -70,20 +70,14 @@ class Heaps:
 
     def pdf(self, q: Array, pdf: Function) -> Array:
         """Return a heap's probability on the heap, and the density elsewhere."""
-        if not self:
-            return pdf(q)
-        i = self.index(q)
-        return np.where(i < 0, (self.rest or UNSEEN) * pdf(q), self.shares[i])
+        i, shares = self.index(q), np.append(self.shares, self.rest or UNSEEN)
+        return shares[i] * np.where(i < 0, pdf(q), 1)  # The index −1 picks the other rows' share.
 
     def logpdf(self, q: Array, logpdf: Function) -> Array:
-        if not self:
-            return logpdf(q)
-        i = self.index(q)
-        return np.where(i < 0, np.log(self.rest or UNSEEN) + logpdf(q), np.log(self.shares[i]))
+        i, logs = self.index(q), np.log(np.append(self.shares, self.rest or UNSEEN))
+        return logs[i] + np.where(i < 0, logpdf(q), 0)
 
     def cdf(self, q: Array, cdf: Function) -> Array:
-        if not self:
-            return cdf(q)
         jumps = np.minimum(self.values, as_typed(self.values, self.precision))
         return self._passed[np.searchsorted(jumps, q, "right")] + self.rest * cdf(q)
 

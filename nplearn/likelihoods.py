@@ -165,9 +165,8 @@ Likelihood = Counted | Densities
 
 def _fit(model: Density, x: Array) -> Density:
     """Fit a copy. It may find no heaps of its own, or a probability would meet a density."""
-    return model.unfitted().fit(
-        Sample(x, continuous=True) if isinstance(model, NONPARAMETRIC) else x
-    )
+    sample = Sample(x, continuous=True) if isinstance(model, NONPARAMETRIC) else x
+    return model.unfitted().fit(sample)
 
 
 def _ends_with_its_data(p: Density) -> bool:

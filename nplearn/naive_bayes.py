@@ -123,9 +123,8 @@ class NaiveBayes(Estimator):
             logs.append(log_p)
             if not dropped[0]:
                 evidence[j] = self._evidence(j, cell)
-        table = pd.DataFrame(
-            np.hstack(logs).T, as_index(["prior", *cells]), as_index(self.classes_)
-        )
+        rows, columns = as_index(["prior", *cells]), as_index(self.classes_)
+        table = pd.DataFrame(np.hstack(logs).T, rows, columns)
         values = {j: cell[0] for j, cell in cells.items()}
         return Explanation(table, values, evidence, getattr(self, "weights_", None))
 

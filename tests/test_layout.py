@@ -47,7 +47,8 @@ def imports(module):
         if isinstance(node, ast.ImportFrom) and node.level:
             source = (*module[: -node.level], *(node.module.split(".") if node.module else ()))
             for alias in node.names:
-                places = (*source, alias.name), source, (*source, "__init__")
+                named = (*source, alias.name)
+                places = named, (*named, "__init__"), source, (*source, "__init__")
                 yield next((place for place in places if place in MODULES), source)
 
 

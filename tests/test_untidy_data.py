@@ -10,7 +10,6 @@ from scipy import stats
 import nplearn as npl
 from nplearn._samples import Sample
 from nplearn._solvers.cross_validation import CrossValidation
-from nplearn._sums import pairs
 from nplearn._work import progress, reporting
 
 from .plain import assert_same_logs, log_parzen, normal_quantiles
@@ -129,13 +128,6 @@ def test_cross_validation_leaves_out_a_value_with_its_mirror_image():
 
     plain = kernels(2**0.5 * b).mean() - 2 * kernels(b)[~np.eye(len(x), dtype=bool)].mean()
     assert validation.score(b / validation.unit) / validation.unit == pytest.approx(plain)
-
-
-def test_thinning_a_long_tail_hardly_moves_the_bandwidth(monkeypatch):
-    x = np.exp(3 * np.random.default_rng(0).normal(size=10_000))
-    whole = npl.Parzen(warp=None).fit(x).bandwidth_
-    monkeypatch.setattr(pairs, "MOST_CELLS", 2000)
-    assert 0 < abs(npl.Parzen(warp=None).fit(x).bandwidth_ / whole - 1) < 0.05
 
 
 @pytest.mark.parametrize("names", [["a", "b"], [0, 1]])

@@ -135,8 +135,8 @@ def _list_heaps(ax: Axes, shares: dict[str, float], colour: Any) -> None:
         row = 1 + sum(text.get_gid() == "heap" for text in ax.texts)
         offset = (-0.5, -1.3 * row)  # In letter heights: a margin, and a line's spacing.
         label = literal(f"{100 * shares[place]:.3g}% at {place}")
-        look = _look(ax, colour) | {"ha": "right", "gid": "heap"}
-        ax.annotate(label, (1, 1), offset, "axes fraction", "offset fontsize", **look)
+        look: Any = _look(ax, colour) | {"ha": "right", "gid": "heap", "xycoords": "axes fraction"}
+        ax.annotate(label, (1, 1), offset, textcoords="offset fontsize", **look)
 
 
 def _look(ax: Axes, colour: Any) -> dict[str, Any]:

@@ -51,6 +51,8 @@ class CrossValidation:
     def score(self, h: float) -> float:
         """∫p̂² − (2/N) Σₜ p̂₋ₜ(xᵗ): the integrated squared error, less a constant."""
         own = (2 * np.pi * h**2) ** (-self.d / 2) / self.size
+        if len(self.mirrors):  # A value is left out together with its own mirror images.
+            own *= 1 + self.pairs.own_images(h)
         near, wide = (self._total(float(f"{g:.12g}")) / self.pairs.size**2 for g in (h, 2**0.5 * h))
         return wide - 2 * (near - own) / (1 - 1 / max(self.size, 2))
 

@@ -59,7 +59,7 @@ class ReflectedPairs(PairsByCell):
 
     def __init__(self, x: Array, counts: Array, unit: float, bounds: Array) -> None:
         super().__init__(x, counts, unit)
-        self.doubled = []
+        self.doubled, self.depths = [], abs(x - bounds[:, None]) / unit
         for bound in bounds:
             off = x != bound  # A value on the bound would be tied with its own image.
             depths = np.append(x - bound, bound - x[off])
@@ -70,6 +70,11 @@ class ReflectedPairs(PairsByCell):
     def total(self, g: float, order: int = 0) -> float:
         plain = super().total(g, order)
         return plain + sum(doubled.total(g, order) / 2 - plain for doubled in self.doubled)
+
+    def own_images(self, g: float) -> float:
+        """Return the mean height of a value's own images at the value, as a share of the peak."""
+        heights = np.exp(-2 * (self.depths / g) ** 2) * (self.depths > 0)
+        return np.average(heights.sum(axis=0), weights=self.counts**2)
 
 
 class PairsByDistance:

@@ -56,9 +56,8 @@ class TileSum:
             return blockwise(lambda block: self._sum(block.T, parts), queries.T, size)[kinds]
         tiles = self._split(queries, min(TILE * max(self.d, 2), MOST_TILE, most + 1))
         logs, leaves = np.empty(len(rows)), self._leaves
-        logs[tiles] = list(
-            map_jobs(lambda tile: self._tile(queries[:, tile], *leaves), list(tiles))
-        )
+        sums = map_jobs(lambda tile: self._tile(queries[:, tile], *leaves), list(tiles))
+        logs[tiles] = list(sums)
         return logs[kinds]
 
     @cached_property

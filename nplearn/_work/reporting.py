@@ -22,10 +22,8 @@ def progress(items: Iterable[Item], total: int, label: str) -> Iterator[Item]:
     try:
         for done, item in enumerate(items):
             if time.monotonic() > next_report and _someone_watches():
-                next_report, line = (
-                    time.monotonic() + REDRAW_SECONDS,
-                    f"{label}: {done / total:.0%}",
-                )
+                next_report = time.monotonic() + REDRAW_SECONDS
+                line = f"{label}: {done / total:.0%}"
                 print(f"\r{line}", end="", file=sys.stderr, flush=True)
             yield item
     finally:
