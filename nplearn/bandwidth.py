@@ -1,4 +1,4 @@
-"""Chapter 3: rules that choose a bandwidth. Each returns b, or in more dimensions h for H = h²S."""
+"""Chapter 3: rules that choose a bandwidth. Each returns b. In more dimensions, H = b²S."""
 
 from collections.abc import Callable
 
@@ -18,7 +18,7 @@ def scott(sample: Sample) -> float:
 
 
 def silverman(sample: Sample) -> float:
-    """b = 0.9 min(s, IQR/1.34) N^(−1/5); in more dimensions, the best h for a normal sample."""
+    """b = 0.9 min(s, IQR/1.34) N^(−1/5); in more dimensions, the best b for a normal sample."""
     d, N = sample.dimensions, sample.size
     if d > 1:
         return normal_reference(N, d)

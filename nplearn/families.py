@@ -1,4 +1,4 @@
-"""Three families: each is a formula with a few parameters, fitted by maximum likelihood."""
+"""Three families: each is a formula with a few parameters, fitted to the sample."""
 
 from typing import Any, Self
 
@@ -18,7 +18,7 @@ def normal_pdf(x: Array, mu: Any, sigma: Any) -> Array:
 def student_pdf(x: Array, mu: float, sigma: float, nu: float) -> Array:
     """Return Student's t density with location μ, scale σ and ν degrees of freedom."""
     z, gamma = (x - mu) / sigma, scipy.special.gamma
-    height = gamma((nu + 1) / 2) / (gamma(nu / 2) * np.sqrt(np.pi * nu) * sigma)
+    height = gamma((nu + 1) / 2) / (gamma(nu / 2) * np.sqrt(np.pi * nu) * sigma)  # At x = μ.
     return height * (1 + z**2 / nu) ** (-(nu + 1) / 2)
 
 

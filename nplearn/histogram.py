@@ -137,7 +137,7 @@ class Histogram(SampleDistribution):
             x = sample.distinct[0]
             low = x[np.searchsorted(x, x[len(x) // 2] - reach)]
         if isinstance(self.width, str) and (step := (column := sample.description).round_step):
-            # Round numbers lie mid-bin, but an edge must miss the other values too.
+            # Put the edges halfway between possible values, with any round numbers mid-bin.
             fine = column.step or step
             step = fine if column.heaps[0] else step  # A heap at 0 must not reach below 0.
             edge = column.values[column.rest.argmax()] - (round(step / fine) // 2 + 0.5) * fine

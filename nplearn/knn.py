@@ -137,7 +137,7 @@ class SmoothKNNDensity(NeighbourDensity):
 
     def _logpdf(self, q: Array) -> Array:
         N, d, d_k = self._size, self.n_features_in_, self._neighbours.distance(q, self.k_)
-        # The sum of K((x − xᵗ) / d_k) over t. Where d_k is 0 or ∞, its own factor decides.
+        # The sum of K((x − xᵗ) / d_k) over t. If d_k is 0 the density is ∞, and if ∞ it is 0.
         log_sum = np.zeros(len(q))
         if (some := (d_k > 0) & (d_k < np.inf)).any():
             log_sum[some] = self._sum.kernel.log_peak + self._sum.log_total(q[some], d_k[some])

@@ -19,13 +19,14 @@ def mixture_pdf(x: Array, w: Array, mu: Array, sigma: Array) -> Array:
     return normal_pdf(x[:, None], mu, sigma) @ w
 
 
-def em_step(x: Array, w: Array, mu: Array, sigma: Array) -> tuple[Array, Array, Array]:
+def em_step(x_t: Array, w: Array, mu: Array, sigma: Array) -> tuple[Array, Array, Array]:
     """Return the next w, μ and σ. Below, each row is an observation t, and each column a j."""
-    r = w * normal_pdf(x[:, None], mu, sigma) / mixture_pdf(x, w, mu, sigma)[:, None]  # E step.
+    # E step.
+    r = w * normal_pdf(x_t[:, None], mu, sigma) / mixture_pdf(x_t, w, mu, sigma)[:, None]
     N_j = r.sum(axis=0)  # M step, from here on.
-    mu = x @ r / N_j
-    variance = np.sum(r * (x[:, None] - mu) ** 2, axis=0) / N_j
-    return N_j / len(x), mu, np.sqrt(variance)
+    mu = x_t @ r / N_j
+    variance = np.sum(r * (x_t[:, None] - mu) ** 2, axis=0) / N_j
+    return N_j / len(x_t), mu, np.sqrt(variance)
 
 
 class GaussianMixture(Family):

@@ -16,7 +16,7 @@ from .likelihoods import Likelihood
 
 
 def posterior(priors: Array, factors: Array) -> Array:
-    """Equation (7.1) for one row. `factors` holds p(xⱼ | C), shaped (features, classes)."""
+    """Equations (7.1) and (7.3) for a row whose `factors` p(xⱼ | C) are shaped (features, C)."""
     score = priors * np.prod(factors, axis=0)
     return score / np.sum(score)
 
@@ -108,7 +108,10 @@ class NaiveBayes(Estimator):
         return (logs - np.log(np.exp(logs).sum(axis=0))).T
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """Return the accuracy: the share of the rows, or of their weight, predicted correctly."""
+        """Return the accuracy: the share of the rows, or of their weight, predicted correctly.
+
+        The name is scikit-learn's. For the classes' scores, see `predict_joint_log_proba`.
+        """
         predicted = self.predict(X)
         right = predicted == np.asarray(_inputs.read_labels(y, len(predicted)))
         return float(np.average(right, weights=sample_weight))
@@ -169,8 +172,8 @@ class NaiveBayes(Estimator):
     def _log_ratios(self, X: Any) -> Array:
         """Return ln (score / the row's best score), shaped (classes, rows)."""
         # Each factor is divided by its largest, or one huge term would round the others away.
-        votes = sum(log_p - log_p.max(axis=0) for log_p in self._log_factors(X))
-        log_score = self._log_prior + votes
+        log_relative = sum(log_p - log_p.max(axis=0) for log_p in self._log_factors(X))
+        log_score = self._log_prior + log_relative
         best = log_score.max(axis=0)
         if (ruled_out := best == -np.inf).any():
             raise ValueError(

@@ -55,9 +55,10 @@ class NaiveEstimator(KernelEstimate):
     def _fit_sample(self, sample: Sample) -> None:
         automatic = isinstance(self.width, str)
         sample = sample.kept(UNBOUNDED, find_heaps=automatic)
+        # 1. Set the heaps aside, and choose the width for the other rows.
         split = Split.of(sample)
         self.width_ = chosen_width(self.width, WIDTH_RULES, split.rest)
-        # The window is the box kernel: w(u) = 1 for −1/2 ≤ u < 1/2, and 0 elsewhere.
+        # 2. Put a box on each row, within any bounds. `cdf`, `ppf` and `sample` follow from those.
         box, sd = named_kernel("box", 1), self.width_ / WIDTH_PER_SD
         split = split.bounded(NO_WARP, sd) if automatic else split
         self._place_kernels(sample, [split], box, np.array([[sd]]))
@@ -69,10 +70,12 @@ class NaiveEstimator(KernelEstimate):
     def _count_over_N_b(self, q: Array) -> Array:
         """Count the observations in each window, by two searches in the sorted sample."""
         sample, b, in_order = self._windows.sample, self.width_, self._windows.sorted_sum
+        # A value that was typed onto a window's edge may be stored a last bit beside it.
         x = q + edge_slack(abs(q) + b / 2, sample.precision, b / 2)
         low = np.minimum(x - b / 2, np.nextafter(x, -np.inf))  # Beside 1e30, b/2 would vanish.
         first, stop = np.searchsorted(in_order.x, [low, x + b / 2], "right")
         in_window = in_order.count_before[stop] - in_order.count_before[first]
+        # Outside the bounds, the estimate is 0.
         return np.where(q == q.clip(*sample.bounds), in_window / (sample.size * b), 0)
 
     def _logpdf(self, q: Array) -> Array:

@@ -27,7 +27,10 @@ def parzen(x: float, x_t: Array, b: float) -> float:
 
 
 def multivariate_parzen(x: Array, x_t: Array, H: Array) -> float:
-    """Return p̂(x) for N rows xᵗ and a Gaussian kernel with the covariance H, such as b²I or b²S."""
+    """Return p̂(x) for N rows xᵗ and a Gaussian kernel with the covariance H, such as b²I or b²S.
+
+    With H = b²S, ‖u‖² is the squared Mahalanobis distance over b², and √det H is bᵈ √det S.
+    """
     N, d = x_t.shape
     u_squared = np.array([(x - row) @ np.linalg.inv(H) @ (x - row) for row in x_t])
     K = np.exp(-u_squared / 2) / (2 * np.pi) ** (d / 2)
@@ -121,15 +124,17 @@ class Parzen(KernelEstimate):
         splits = [Split.of(column) for column in sample.marginals]
         # 2. Choose the scale z = T(x), and the bandwidth on that scale.
         T = self._choose_warp([split.rest for split in splits], automatic)
-        L = self._choose_bandwidth(sample, splits, T)
-        b = np.hypot.reduce(L, axis=1)  # The kernel's standard deviation in each column.
+        L = self._choose_bandwidth(sample, splits, T)  # H = L Lᵀ. In one dimension, L is [[b]].
+        b = np.hypot.reduce(L, axis=1)  # √diag(H): the kernel's standard deviation in each column.
         # 3. Find the bounds, and put a kernel on each row.
         if automatic:
             splits = [split.bounded(T.of_column(j), b[j]) for j, split in enumerate(splits)]
         self._place_kernels(sample, splits, kernel, L, T)
         # 4. If asked, widen the kernels where rows are few.
         if one_of(self.adaptive, (False, True), "adaptive"):
-            least = max(smallest(self.bandwidth, splits, T) / b)
+            least = max(
+                smallest(self.bandwidth, splits, T) / b
+            )  # Narrower kernels would show the rounding.
             self._windows = replace(self._windows, stretch=self._stretch().clip(least))
 
         if sample.dimensions == 1:

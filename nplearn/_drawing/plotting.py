@@ -93,7 +93,7 @@ def _draw_levels(
     values = np.minimum(values, values[np.isfinite(values)].max())
     heights = scipy.interpolate.interpn(axes, values, typical, bounds_error=False, fill_value=0)
     levels, kept = np.unique(np.quantile(heights, 1 - shares), return_index=True)
-    own = {"levels": levels, "linewidths": 1, "colors": None if "cmap" in style else [colour]}
+    own: Any = {"levels": levels, "linewidths": 1, "colors": None if "cmap" in style else [colour]}
     contours = ax.contour(*axes, values.T, **(own | style))
     if fill:
         bands = [*contours.levels, np.inf]
