@@ -186,6 +186,14 @@ def test_a_spike_at_a_fitted_start_does_not_count_against_the_family():
     assert sum(ks_test(x, SciPyFamily(stats.gamma)).pvalue < 0.05 for x in samples) <= 3
 
 
+@pytest.mark.parametrize(("zeros", "ones"), [(19, 13), (242, 10), (3152, 140), (7730, 3611)])
+def test_a_fit_that_matches_the_counts_is_not_rejected(zeros, ones):
+    flag = np.repeat([0, 1], [zeros, ones])
+    model = compare_fits(flag)["model"].iloc[0]
+    assert len(flag) * model.cdf(0.5) == pytest.approx(zeros, abs=1)
+    assert ks_test(flag, model).pvalue > 0.5
+
+
 def test_uneven_rounding_is_allowed_for():
     x = np.log(np.exp(3 + 0.3 * quantiles(2000)).round())
     assert ks_test(x, Normal()).pvalue > 0.5

@@ -41,12 +41,13 @@ def simulated_gaps(
     N, rounded = int(column.counts.sum()), rounding_matters(fit, column)
     fit = fit_rounded(fit, column) if rounded else fit
     edges = fit.ppf(np.arange(1, CELLS) / CELLS)
-    edges = _between_values(edges, column) if rounded else edges
+    edges = _between_values(np.append(edges, column.values[-1]), column) if rounded else edges
     observed, chances = _shares(column, edges), _chances(fit, edges)
     shares = np.vstack([observed, rng.multinomial(N, chances, count) / N])
     gaps = _cell_distances(fit, edges, observed, shares)
     if rounded:
-        return abs(np.cumsum(observed - chances)).max(), gaps[1:]
+        # A refit can match a few cells exactly, but a gap under one row is no misfit either.
+        return abs(np.cumsum(observed - chances)).max(), gaps[1:].clip(1 / N)
     gaps += OVERSHOOT / np.sqrt(CELLS * N) - 1 / (6 * N)  # As in the classical p-value.
     # A spike on an end value, with no maximum, bends the whole fit. The refit in cells has none.
     spiked = fit.logpdf(column.values[[0, -1]]).max() > -np.log(column.resolution)
