@@ -38,7 +38,8 @@ class Explanation:
     evidence : dict
         For each other feature, ``(where, n, N)``: of each class's N rows with a known cell, n lie
         at the level or in the range `where`. For a family, `where` and `n` are None. The table
-        prints "n of N" beside the factor, or "borrowed" if N is 0.
+        prints "n of N" beside the factor, or "borrowed" if N is 0. A weighted model counts
+        missing cells as evidence, so its N includes them.
     scores, posterior : Series
         By class. A score is the product of the class's factors. If every score is 0, the posterior
         is NaN.

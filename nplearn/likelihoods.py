@@ -128,8 +128,9 @@ class Densities:
             return x[0], self.counted.evidence(x)[1]
         if not self.epsilon:
             return None, None
-        # Half the interquartile range, shrinking with N as a bandwidth does.
-        b = (self.high - self.low) / 2 * self.N.mean() ** (-1 / 5)
+        # Half the interquartile range, shrinking with N as a bandwidth does. A heap's rows have
+        # another factor, so the window ends at most half way to one.
+        b = min([(self.high - self.low) / self.N.mean() ** 0.2, *abs(self.heaps.values - x)]) / 2
         low, high = np.round([x[0] - b, x[0] + b], 1 - int(np.floor(np.log10(b))))
         n = [np.sum((low <= rest) & (rest <= high)) for rest in self.rests]
         return pd.Interval(low, high, "both"), np.array(n)

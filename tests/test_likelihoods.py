@@ -125,7 +125,7 @@ def test_a_class_with_no_known_level_casts_no_vote_and_says_so():
 
 
 @pytest.mark.parametrize("numeric", [None, *SMOOTHED, npl.EqualFrequency(5)], ids=repr)
-@pytest.mark.parametrize("value", [0, 33.3, 250, 5000])
+@pytest.mark.parametrize("value", [0, 5, 33.3, 250, 5000])
 def test_the_evidence_is_what_counting_the_rows_gives(numeric, value):
     samples = np.r_[[0] * 60, amounts(140)], np.r_[np.nan, 1.3 * amounts(90)]
     explanation = fit(*samples, numeric=numeric).explain([value])
