@@ -40,8 +40,8 @@ def simulated_gaps(
     """Return the column's gap, which is usually its D, and `count` simulated gaps to rank it in."""
     N, rounded = int(column.counts.sum()), rounding_matters(fit, column)
     fit = fit_rounded(fit, column) if rounded else fit
-    edges = fit.ppf(np.arange(1, CELLS) / CELLS)
-    edges = _between_values(np.append(edges, column.values[-1]), column) if rounded else edges
+    edges, end = fit.ppf(np.arange(1, CELLS) / CELLS), column.values[-1] + column.resolution / 2
+    edges = _between_values(np.append(edges, end), column) if rounded else edges
     observed, chances = _shares(column, edges), _chances(fit, edges)
     shares = np.vstack([observed, rng.multinomial(N, chances, count) / N])
     gaps = _cell_distances(fit, edges, observed, shares)
