@@ -92,6 +92,36 @@ def test_a_code_and_a_cap_keep_their_shares(keyword):
     assert npl.Parzen().fit(x, **{keyword: sizes}).heaps_ == pytest.approx(shares)
 
 
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize(("n", "codes"), [(12, 3), (56, 4), (200, 2)])
+def test_a_few_rows_make_a_heap_of_a_far_code(n, codes, sign):
+    x = sign * np.append(R(0).normal(40, 10, n).round(), [-999] * codes)
+    fitted, winner = npl.Parzen().fit(x), npl.compare_fits(x)["model"].iloc[0]
+    assert fitted.heaps_ == winner.heaps_ == {-999 * sign: pytest.approx(codes / len(x))}
+    assert np.ptp(fitted.cdf(sign * np.array([0, 80]))) == pytest.approx(n / len(x), abs=0.01)
+
+
+@pytest.mark.parametrize("density", [npl.Parzen(), npl.NaiveEstimator()], ids=repr)
+@pytest.mark.parametrize(
+    ("x", "code"),
+    [
+        (R(0).exponential(5, 400), -999),
+        (np.append(R(0).gamma(2, 20, 100), [0] * 40), -999),
+        (np.minimum(R(0).normal(45, 12, 400).round(), 60), 9999),
+    ],
+    ids=["positive", "zeros", "cap"],
+)
+def test_a_code_does_not_hide_the_bound_beside_it(density, x, code):
+    draws = density.fit(np.append(x, [code] * 20)).sample(20_000, seed=0)
+    assert np.mean(draws == code) == pytest.approx(20 / (len(x) + 20), abs=0.01)
+    assert draws[draws != code].min() >= 0 if code < 0 else draws[draws != code].max() == 60
+
+
+def test_converted_speeds_keep_their_zeros_and_stay_positive():
+    speeds = (1.15078 * R(0).exponential(8, 2000).round()).round(2)  # Knots, in miles per hour.
+    assert npl.Parzen().fit(speeds).cdf([-0.01, 0]) == pytest.approx([0, np.mean(speeds == 0)])
+
+
 def test_ratings_keep_their_mean():
     fitted = npl.Parzen(bounds=(1, 5)).fit(range(1, 6), counts=[50, 100, 200, 350, 300])
     assert fitted.sample(100_000, seed=0).mean() == pytest.approx(3.75, abs=0.01)

@@ -30,25 +30,26 @@ class Split:
         return cls(column, heaps, rest if as_given else rest.rounded_once())
 
     def bounded(self, T: Warp, b: float) -> Self:
-        """Keep kernels of width b, on the scale T, from crossing zero or a heap at an end."""
-        column, rest, bounds = self.column, self.rest, np.array(self.column.bounds)
-        (first, last), ends = rest.extremes[0], column.extremes[0]
+        """Keep kernels of width b, on the scale T, from crossing zero or a heap beyond them all."""
+        column, rest, heaps = self.column, self.rest, self.heaps
+        # Half of a heap's own kernels would pass it. With no other rows, the density is only for
+        # unseen values, which may lie anywhere.
+        firm = (heaps.shares * column.size / 2 > LEAKED_ROWS) & (heaps.rest > 0)
+        walls, (first, last) = np.append(column.bounds, heaps.values[firm]), rest.extremes[0]
         if first >= 0 or last <= 0:
             (x, counts), zero = rest.distinct, T(np.zeros(1))
             # A Gaussian has under 1e-9 of its mass beyond six standard deviations.
             near = slice(*np.searchsorted(x, T.inverse(zero + np.array([-6, 6]) * b)))
             if counts[near] @ scipy.special.ndtr(-abs(T(x[near]) - zero) / b) > LEAKED_ROWS:
-                bounds = bounds.clip(0, None) if first >= 0 else bounds.clip(None, 0)
+                walls = np.append(walls, 0)
+        bounds = np.array([walls[walls <= first].max(), walls[walls >= last].min()])
 
-        heaps = Heaps.of(column, tuple(bounds))
-        if len(heaps) > len(self.heaps):
+        if len(heaps := Heaps.of(column, tuple(bounds))) > len(self.heaps):
             rest = heaps.other_rows(column)
-        # With no other rows, the density is only for unseen values, which may lie beyond the ends.
-        if heaps and heaps.rest:
-            # If rounded values adjoin the heap, its own half of that step is not theirs.
-            step = column.description.step
-            adjoin = abs(abs(rest.extremes[0] - ends) - step) < step / 2
-            bounds = np.where(heaps.index(ends) >= 0, ends + adjoin * [step / 2, -step / 2], bounds)
+        # If rounded values adjoin a heap, its own half of that step is not theirs.
+        step = column.description.step
+        adjoin = abs(abs(rest.extremes[0] - bounds) - step) < step / 2
+        bounds += (adjoin & (heaps.index(bounds) >= 0)) * [step / 2, -step / 2]
         if tuple(bounds) != rest.bounds:
             rest = replace(rest, bounds=tuple(bounds.tolist()))
         return replace(self, heaps=heaps, rest=rest)

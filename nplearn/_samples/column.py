@@ -20,6 +20,7 @@ NOISE = 1.96 * np.sqrt(1 / 2)
 MOST_LEVELS = 12
 # A normal density puts this share on one rounded value if its standard deviation is two steps.
 COARSE = 1 / 5
+FAR = 3  # Interquartile ranges, as in Tukey's fences for far values.
 GAPS = 500  # Stand for all the gaps. Half or twice this changes 1% of the sweep's bin widths.
 
 
@@ -72,18 +73,22 @@ class Column:
     @cached_property
     def _excess(self) -> Array:
         """The share of a count above its four neighbours' geometric mean, if it stands out."""
-        excess = np.zeros(len(self.values))
-        if self._is_tied:
-            # Smoothing √N rows moves the cdf by 1 / (2√N), its standard error at the median.
-            # At an end, less is enough: there a tall value is a cap, or a code such as −999.
-            # Four neighbours and √N failed least on the sweep, against two, their median, or 2√N.
-            ends = [0, len(self.values) - 1]
-            tall = np.union1d(np.flatnonzero(self.rows > np.sqrt(self.rows.sum())), ends)
-            # Inside, a ratio of 1 makes heaps of round numbers, and 4 fails 12 columns, not 8.
-            ratio = np.where(np.isin(tall, ends), 1, 2)
-            beside = np.pad(self.rows, 2, "reflect")[tall[:, None] + [0, 1, 3, 4]]
-            count, usual = self.rows[tall], np.exp(np.log(beside).mean(axis=1))
-            excess[tall] = (count > _most_by_chance(ratio * usual)) * (1 - usual / count)
+        if self.rows.max() == 1 or len(self.values) == 1:
+            return np.zeros(len(self.values))
+        # A value far from all others, such as −999, has no neighbours, so any tie stands out.
+        far = np.diff(self.values, prepend=-np.inf, append=np.inf) > FAR * _spread(self.values)
+        alone = far[:-1] & far[1:]
+        excess, rows = alone * (1 - 1 / self.rows), self.rows[~alone]
+        # Smoothing √N rows moves the cdf by 1 / (2√N), its standard error at the median.
+        # At an end, less is enough: there a tall value is a cap.
+        # Four neighbours and √N failed least on the sweep, against two, their median, or 2√N.
+        tall = np.union1d(np.flatnonzero(rows > np.sqrt(rows.sum())), [0, len(rows) - 1])
+        # Inside, a ratio of 1 makes heaps of round numbers, and 4 fails 12 columns, not 8.
+        ratio = np.where((tall > 0) & (tall < len(rows) - 1), 2, 1)
+        beside = np.pad(rows, 2, "reflect")[tall[:, None] + [0, 1, 3, 4]]
+        count, usual = rows[tall], np.exp(np.log(beside).mean(axis=1))
+        stands_out = count > _most_by_chance(ratio * usual)
+        excess[np.flatnonzero(~alone)[tall]] = stands_out * (1 - usual / count)
         return excess
 
     @cached_property
@@ -191,11 +196,14 @@ class Column:
         return self._gaps
 
 
+def _spread(values: Array) -> float:
+    """Return the interquartile range of the distinct values, which no heap can move."""
+    return float(values[-1 - len(values) // 4] - values[len(values) // 4])
+
+
 def _error_gaps(values: Array) -> Array:
     """Return the gaps within each run of values that are one number but for arithmetic."""
-    quarter = len(values) // 4
-    spread = values[-1 - quarter] - values[quarter]  # Of the distinct values: no heap can move it.
-    last_bits = 2 * np.spacing(max(-values[0], values[-1]))
+    spread, last_bits = _spread(values), 2 * np.spacing(max(-values[0], values[-1]))
     (close,) = np.nonzero(np.diff(values) <= max(FLOAT_ERROR * spread, last_bits))
     if not len(close):
         return close
@@ -249,8 +257,5 @@ def _common_step(gaps: Array) -> float:
             return float(gaps[short].sum() / steps[short].sum())
         lengths = np.append(earlier, gaps)
         remainders = abs(lengths - step * np.rint(lengths / step))
-        left = remainders[remainders > FLOAT_ERROR * median]
-        if not len(left):
-            break
-        earlier, step = step, left[0]
+        earlier, step = step, remainders[np.argmax(remainders > FLOAT_ERROR * median)]
     return 0.0

@@ -195,7 +195,7 @@ class Sample:
         even = start + step * np.rint((self.points - start) / step)
         # A value further off was not converted. A sixth of a step would miss some that were.
         points = np.where(abs(even - self.points) < step / 3, even, self.points)
-        return replace(self, points=points.clip(*self.bounds))
+        return replace(self, points=points.clip(*self.extremes[0]))
 
     def redrawn(self, rng: np.random.Generator) -> tuple["Sample", Array]:
         """Draw a sample of the same size with replacement. Also return the rows that it has."""
