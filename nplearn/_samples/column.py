@@ -82,7 +82,7 @@ class Column:
         # Smoothing √N rows moves the cdf by 1 / (2√N), its standard error at the median.
         # At an end, less is enough: there a tall value is a cap.
         # Four neighbours and √N failed least on the sweep, against two, their median, or 2√N.
-        tall = np.union1d(np.flatnonzero(rows > np.sqrt(rows.sum())), [0, len(rows) - 1])
+        tall: Array = np.union1d(np.flatnonzero(rows > np.sqrt(rows.sum())), [0, len(rows) - 1])
         # Inside, a ratio of 1 makes heaps of round numbers, and 4 fails 12 columns, not 8.
         ratio = np.where((tall > 0) & (tall < len(rows) - 1), 2, 1)
         beside = np.pad(rows, 2, "reflect")[tall[:, None] + [0, 1, 3, 4]]
