@@ -20,6 +20,7 @@ from sphinx.application import Sphinx
 from nplearn import book
 from nplearn.book.language import _, translated
 from passages import PLOTLY
+from plot_words import translate_plot
 
 SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
 CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
@@ -74,6 +75,7 @@ def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
             if PLOTLY in output.data:
                 label = output.data[PLOTLY]["layout"]["sliders"][0]["currentvalue"]
                 label["prefix"] = translated(label["prefix"])
+                translate_plot(output.data[PLOTLY])
                 plot = json.dumps(output.data[PLOTLY], separators=(",", ":"))
                 still = _(
                     "The slider has not loaded, so this is a still picture. It needs JavaScript."

@@ -11,7 +11,7 @@ import yaml
 import mock_exam
 from nplearn.book.language import LOCALE
 from nplearn.book.practice.questions import QUESTION_KINDS
-from passages import SLIDER, Passage, page_passages, passages
+from passages import IN_PLOT, SLIDER, Passage, page_passages, passages
 
 CHAPTERS = Path(__file__).resolve().parents[1]
 BOOK = CHAPTERS.parent / "nplearn" / "book"
@@ -99,7 +99,7 @@ def in_settings() -> Iterator[Passage]:
 
 
 def is_the_sites(passage: Passage) -> bool:
-    return passage.kind == SLIDER or bool(ON_EVERY_PAGE.fullmatch(passage.text))
+    return passage.kind in (SLIDER, IN_PLOT) or bool(ON_EVERY_PAGE.fullmatch(passage.text))
 
 
 def catalogues() -> dict[Path, dict[str, str]]:

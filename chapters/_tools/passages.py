@@ -11,12 +11,15 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
+from plot_words import plot_messages
+
 MARKDOWN = MarkdownIt().enable("table").use(deflist_plugin)
 MARKDOWN.use(dollarmath_plugin, double_inline=True)
 HANGUL = re.compile("[가-힣]")
 KOREAN_SUMMARY = "한국어 요약"  # The Korean edition leaves this section out.
 WORDS_IN_MATHS = re.compile(r"\\text\{[^{}]*[a-z]{2}[^{}]*\}")
 PLOTLY, SLIDER = "application/vnd.plotly.v1+json", "label of a slider, before its value"
+IN_PLOT = "short label in a slider's plot; each place is a number"
 KINDS = {"heading_open": "heading", "th_open": "table heading", "td_open": "table cell"}
 
 
@@ -77,6 +80,7 @@ def output_passages(outputs: list[Any]) -> Iterator[Passage]:
                 yield Passage(shape["alt"], "description of a picture, for screen readers")
         for slider in output.get("data", {}).get(PLOTLY, {}).get("layout", {}).get("sliders", []):
             yield Passage(slider["currentvalue"]["prefix"], SLIDER)
+            yield from (Passage(label, IN_PLOT) for label in plot_messages(output["data"][PLOTLY]))
         text = "".join(output.get("data", {}).get("text/markdown", ""))
         caption = text.removeprefix("**Figure.** ")
         for passage in passages(caption):
