@@ -134,3 +134,17 @@ def test_korean_search_finds_the_notes_terms_with_or_without_a_particle(visit):
         bare, attached = box.evaluate(FIRST_THREE, [term, term + particle])
         assert bare == attached
         assert "/ko/chapters/0" in bare[0]
+    spaced, joined = box.evaluate(FIRST_THREE, ["정규 분포", "정규분포"])
+    assert spaced == joined
+
+
+def test_the_calculator_names_a_level_in_korean(visit):
+    page = visit("ko/chapters/a-fraud-example.html", without="mathjax")
+    page.locator(".calculator [name=credit_history]").select_option("arrears")
+    expect(page.locator(".calculator-working")).to_contain_text(re.compile(r"[가-힣]\(arrears\)"))
+
+
+def test_a_slider_draws_korean_words_round_its_numbers(visit):
+    plot = visit("ko/chapters/02-naive-estimator.html", without="mathjax").locator(".plot").first
+    expect(plot).to_contain_text(HANGUL)
+    expect(plot).to_contain_text("3/10 = 0.3")

@@ -16,8 +16,10 @@ from nplearn.book.catalogue import Entry, read_entries, translations
 from nplearn.book.language import _, language
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.command import main
+from nplearn.book.practice.page import page
 from nplearn.book.practice.solution import solution
 from passages import MARKDOWN, passages
+from plot_words import plot_messages
 
 PAGE, GLOSSARY = Path("01-histogram.po"), Path("c-glossary.po")
 ENGLISH = "The **density** $p(x)$ of five waits is −0.25, as `pdf` and [chapter 3](03.ipynb#a) say."
@@ -103,6 +105,13 @@ def test_only_english_words_are_offered_for_translation():
     assert [text for text, _kind in passages(page)] == ["Term", "Korean", "Why", r"$$\text{bias}$$"]
 
 
+def test_a_plot_offers_the_words_that_it_shows_with_places_for_numbers():
+    traces = [{"name": "truth", "showlegend": True, "mode": "lines"}, {"name": "hidden"}]
+    notes = [{"text": "errors: 3 of 1,000"}, {"text": "ν &gt; 2.5"}]
+    plot = {"data": traces, "layout": {"annotations": notes, "xaxis": {"ticktext": ["low", "2"]}}}
+    assert plot_messages(plot) == ["truth", "errors: @a of @b", "low"]
+
+
 def test_the_messages_of_each_sort_of_file_are_found():
     notes = {note for messages in catalogues().values() for note in messages.values()}
     assert notes >= {"caption", "heading", "sheet.py", "calculator.js", "scope.html", "_toc.yml"}
@@ -135,3 +144,8 @@ def test_a_korean_page_names_its_language(tmp_path):
     with language("ko"):
         assert f"<title>{_('Practice sheet')}</title>" in page.read_text(encoding="utf-8")
     assert '<html lang="ko">' in page.read_text(encoding="utf-8")
+
+
+def test_a_korean_sheet_keeps_each_particle_with_its_formula():
+    sheet = page("", [["$x = 4$에서 $b$ 값"]], blanks=False)
+    assert re.findall(r'<span class="unbroken"><math.*?</math>(.*?)</span>', sheet) == ["에서"]

@@ -14,9 +14,20 @@ from sphinx.util.docutils import SphinxDirective
 from tagged_cells import replace_tagged_cells
 
 from nplearn import datasets, fraud
-from nplearn.book.language import _
+from nplearn.book.language import N_, _
 
 NAME = "fraud-calculator"
+MEANINGS = {
+    "arrears": N_("behind with repayments"),
+    "current": N_("repaying on time"),
+    "paid": N_("repaid in full"),
+    "none": N_("there is none"),
+    "coapplicant": N_("a joint applicant"),
+    "guarantor": N_("a guarantor"),
+    "free": N_("lives rent-free"),
+    "own": N_("owns the home"),
+    "rent": N_("rents the home"),
+}
 # The script shows the form and removes the note, which is all that the PDF has.
 FORM = """<p><em>{still}</em></p>
 <form class="calculator" aria-label="{title}" autocomplete="off" hidden
@@ -53,11 +64,20 @@ def fitted_model() -> dict[str, Any]:
     }
 
 
+def level_name(level: str) -> str:
+    """The table of loans stays English, so a translation keeps the level beside its meaning."""
+    meaning = _(MEANINGS[level])
+    return level if meaning == MEANINGS[level] else f"{meaning}({level})"
+
+
 def field(name: str, label: str, start: Any, levels: list[str] | None = None) -> str:
     if levels is None:
         control = f'<input name="{name}" value="{start}" inputmode="decimal" spellcheck="false">'
     else:
-        options = "".join(f"<option{' selected' * (one == start)}>{one}</option>" for one in levels)
+        options = "".join(
+            f'<option value="{one}"{" selected" * (one == start)}>{level_name(one)}</option>'
+            for one in levels
+        )
         unknown = _("(unknown)")
         control = f'<select name="{name}"><option value="">{unknown}</option>{options}</select>'
     return f"<label><span>{label}</span>{control}</label>"

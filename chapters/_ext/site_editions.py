@@ -46,7 +46,7 @@ def notice() -> str:
     origin = _(
         "**A language model translated this edition, and no native speaker has checked it.** "
         "Where the editions differ, follow the English one. Code, its output, the labels in "
-        "figures and the downloads are in English."
+        "still figures and the downloads are in English."
     )
     if repository := os.environ.get("GITHUB_REPOSITORY"):
         address = f"{os.environ['GITHUB_SERVER_URL']}/{repository}/issues"
@@ -75,8 +75,8 @@ def add_notes(app: Sphinx, page: str, template: str, context: Any, doctree: Any)
 
 
 def with_particles_joined(html: str) -> str:
-    """A browser would break a line between a bracket and its particle, even with `keep-all`."""
-    return re.sub(r"[)%](?:</(?:strong|em|a)>)*(?=[가-힣])", rf"\g<0>{WORD_JOINER}", html)
+    """A browser breaks a line before the particle of a bracket or quote, despite keep-all."""
+    return re.sub(r"[)%”](?:</(?:strong|em|a)>)*(?=[가-힣])", rf"\g<0>{WORD_JOINER}", html)
 
 
 def join_particles(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:

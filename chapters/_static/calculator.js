@@ -77,8 +77,9 @@ for (const form of document.querySelectorAll("form.calculator")) {
     return [
       { name: _("Prior"), value: "", cells: prior },
       ...Object.entries(levels).map(([name, known]) => {
-        const level = known.indexOf(form.elements[name].value);
-        return level < 0 ? row(name, _("unknown")) : row(name, known[level], counted(name, level, k));
+        const [{ value, text }] = form.elements[name].selectedOptions;
+        const level = known.indexOf(value);
+        return level < 0 ? row(name, _("unknown")) : row(name, text, counted(name, level, k));
       }),
       balance === null ? row("account_balance", _("unknown")) : row("account_balance", amount(balance), densities(balance)),
       loan === null ? row("loan_amount", _("unknown")) : row("loan_amount", inBin(), counted("loan_amount", bin, k)),

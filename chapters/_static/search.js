@@ -33,6 +33,12 @@
     return { exact, near: exact.length ? [] : [...named(starts), ...named(holds)] };
   }
 
+  // Korean may write a term with or without spaces. The book has 정규 분포, and many type 정규분포.
+  function asInTheBook(query, entries) {
+    const same = entries.flatMap((term) => term.names).find((name) => key(name) === key(query));
+    return /^[가-힣 ]+$/.test(query) && same ? same : query;
+  }
+
   // "nplearn.Parzen.pdf" is called "pdf" or "npl.Parzen.pdf", and an exercise "3.2" or "exercise 3.2".
   function isCalled({ title, number }, query) {
     if (number) return query.match(/^\p{L}*\s*([\d.]+)$/u)?.[1] === number;
@@ -92,7 +98,7 @@
 
   async function find(query, shown) {
     const { exact, near } = termsFor(query);
-    const { hits = [], hasMore, fault } = await searchText(query, shown);
+    const { hits = [], hasMore, fault } = await searchText(asInTheBook(query, exact), shown);
     const taught = (entries) => entries.flatMap((term) => term.links.map((url) => [url, fromGlossary(url, term, query)]));
     const called = Object.entries(places)
       .filter(([, place]) => place.summary && isCalled(place, query))

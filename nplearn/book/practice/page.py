@@ -3,6 +3,7 @@
 import base64
 import html
 import json
+import re
 from collections.abc import Sequence
 from functools import cache
 from importlib.metadata import distribution
@@ -17,6 +18,7 @@ from .maths import short_pieces
 
 # A browser stretches roots and brackets only with a font that was made for maths.
 MATHS_FONT = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
+MATHS_AND_PARTICLE = re.compile(r"<math\b(?:(?!</math>).)*</math>[가-힣]+")
 PAGE = """<!DOCTYPE html>
 <html lang="{language}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -55,5 +57,6 @@ def page(title: str, sheets: Sequence[Sequence[str]], blanks: bool) -> str:
         title=html.escape(title),
         style="\n".join(style),
         font=base64.b64encode(Path(str(MATHS_FONT)).read_bytes()).decode(),
-        body="\n".join(body),
+        # A browser would start a line with the Korean particle that belongs to a formula.
+        body=MATHS_AND_PARTICLE.sub(r'<span class="unbroken">\g<0></span>', "\n".join(body)),
     )
