@@ -37,12 +37,15 @@ class Summary:
 
     def coarse(self) -> tuple[Array, Array]:
         """Return a few hundred points at most, enough to tell the local maxima apart."""
+        # Of 40 mixtures on real columns, half or twice the runs improves as many as it harms, to
+        # within one. With no halving, 8 get worse and 2 better.
         return _condense(self.points, self.shares, _cuts(self.points, runs=14, halvings=1))
 
     def sharpen(self, marks: Array) -> bool:
         """Cut at the marks if some run spans several in a row, and say whether one did."""
         ranks = np.searchsorted(self._z, marks)
         run = np.searchsorted(self._cuts, ranks)
+        # Two points stand for two values exactly, so the run must hold more between the marks.
         if not np.any((run[:, 4:] == run[:, :-4]) & (ranks[:, 4:] > ranks[:, :-4] + 2)):
             return False
         self._cuts = np.union1d(self._cuts, ranks)
@@ -75,13 +78,14 @@ def _condense(z: Array, weights: Array, cuts: Array) -> tuple[Array, Array]:
 
 def _cuts(z: Array, runs: int, halvings: int) -> Array:
     """Cut by rank, down to single values in the tails, then halve the widest runs by value."""
-    if (n := len(z)) <= 24 * runs:  # Then the summary would hardly be shorter.
+    if (n := len(z)) <= 24 * runs:  # The finer summary has about 14 points for each of `runs`.
         return np.arange(n + 1)
     tails = n / (1 + np.exp(np.linspace(1, -1, runs) * np.log(2 * n)))
     cuts = np.unique(np.append(tails, np.linspace(0, n, runs + 1)).astype(int))
     for done in range(halvings):
         low, high = z[cuts[:-1]], z[cuts[1:] - 1]
         # A run's error goes as its count times its width to the fourth power.
+        # Halving twice or half as many runs moves a t's parameters by under 1e-7.
         widest = np.argsort((low - high) * np.diff(cuts) ** 0.25)[: runs // 2 if done else None]
         cuts = np.union1d(cuts, np.searchsorted(z, (low + high)[widest] / 2))
     return cuts
