@@ -102,9 +102,7 @@ class GaussianMixture(Family):
 
     def _ppf(self, p: Array) -> Array:
         table = self._around_means(np.linspace(-39, 9, 481))  # Φ rounds to 0 and 1 there.
-        q, inside = np.where(p > 0.5, np.inf, -np.inf), (p > 0) & (p < 1)
-        q[inside] = invert(self._cdf, p[inside], table)
-        return q
+        return invert(self._cdf, p, table, -np.inf, np.inf)
 
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         chosen = rng.choice(len(self.weights_), n, p=self.weights_)

@@ -10,7 +10,7 @@ from . import _sums
 from ._drawing import Grid, on_mesh, refined_axis
 from ._inputs import Array
 from ._samples import UNBOUNDED, Sample
-from ._solvers import invert
+from ._solvers import invert, warped
 from ._sums import LOG_TINIEST, SortedSum, TileSum
 from ._work import BLOCK
 from .kernels import Gaussian, Kernel
@@ -68,10 +68,7 @@ class Windows:
         """Solve cdf(x) = p, starting from the sample's own quantiles."""
         ends, *far = (self._extent(0, depth) for depth in (np.inf, LOG_DRAWN, LOG_TINIEST))
         starts = self._unwarped(np.append(self.z.quantiles(len(p) + 1), far))
-        lowest, highest = self._unwarped(ends)
-        x, inner = np.where(p == 0, lowest, highest), (p > 0) & (p < 1)
-        x[inner] = invert(self.cdf, p[inner], np.unique(np.nan_to_num(starts)))
-        return x
+        return invert(self.cdf, p, np.unique(np.nan_to_num(starts)), *self._unwarped(ends))
 
     def draw(self, n: int, rng: np.random.Generator) -> Array:
         """Pick n observations, and add noise from the kernel to each."""
@@ -117,11 +114,7 @@ class Windows:
     @cached_property
     def z(self) -> Sample:
         """The sample on the warped scale."""
-        x, T = self.sample, self.T
-        if T == NO_WARP:
-            return x
-        bounds = UNBOUNDED if x.bounds == UNBOUNDED else tuple(T(np.array(x.bounds)))
-        return replace(x, points=T(x.points), bounds=bounds)
+        return warped(self.sample, self.T)
 
     @cached_property
     def sum(self) -> SortedSum | TileSum:

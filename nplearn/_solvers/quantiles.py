@@ -7,8 +7,11 @@ import numpy as np
 from .._inputs import Array
 
 
-def invert(cdf: Callable[[Array], Array], p: Array, table: Array) -> Array:
-    """Return the least q with cdf(q) ≥ p. Over the increasing `table`, cdf climbs from 0 to 1."""
+def invert(cdf: Callable, p: Array, table: Array, lowest: float, highest: float) -> Array:
+    """Return the least q with cdf(q) ≥ p, or `lowest` for p = 0 and `highest` for p = 1.
+
+    Over the increasing `table`, cdf climbs from 0 to 1.
+    """
     from scipy.optimize.elementwise import find_root
 
     def excess(q: Array, p: Array) -> Array:
@@ -16,10 +19,12 @@ def invert(cdf: Callable[[Array], Array], p: Array, table: Array) -> Array:
         difference = cdf(q) - p
         return np.where(difference == 0, np.spacing(p), difference)
 
-    if not len(p):
-        return p
+    q, inner = np.where(p == 0, lowest, highest), (p > 0) & (p < 1)
+    if not len(p := p[inner]):
+        return q
     above = np.searchsorted(np.maximum.accumulate(cdf(table)), p).clip(1, len(table) - 1)
     low, high = table[above - 1], table[above]
     tolerances = {"xatol": np.spacing(np.diff(table).min()), "fatol": 0}
     found = find_root(excess, (low, high), args=(p,), tolerances=tolerances).x
-    return np.where(np.isnan(found), high, found)  # Rounding can put p just outside its bracket.
+    q[inner] = np.where(np.isnan(found), high, found)  # Rounding can put p outside its bracket.
+    return q

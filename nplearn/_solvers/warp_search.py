@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from .._inputs import Array
-from .._samples import Column, Sample
+from .._samples import UNBOUNDED, Column, Sample
 from .._sums import sorted_sum
 from ..kernels import named_kernel
 from ..warp import NO_WARP, Asinh, Warp
@@ -45,10 +45,11 @@ class Warped(Sample):
 
 
 def warped(x: Sample, T: Warp) -> Sample:
+    """Return the sample, and its bounds, on the scale z = T(x)."""
     if T == NO_WARP:
         return x
-    bounds = tuple(T(np.array(x.bounds))) if x.dimensions == 1 else x.bounds
-    return Warped(T(x.points), x.given_counts, bounds, weighted=x.weighted, original=x, T=T)
+    bounds = UNBOUNDED if x.bounds == UNBOUNDED else tuple(T(np.array(x.bounds)))
+    return Warped(T(x.points), x.given_counts, bounds, x.precision, x.weighted, original=x, T=T)
 
 
 def best_warp(sample: Sample) -> Warp:
