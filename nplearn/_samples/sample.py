@@ -48,10 +48,7 @@ class Sample:
     @cached_property
     def extremes(self) -> Array:
         """Each column's lowest and highest value, as a (d, 2) array."""
-        # In blocks of a megabyte, the second pass finds the values still in the cache.
-        blocks = [self.columns[:, i : i + 2**17] for i in range(0, len(self.points), 2**17)]
-        found = np.array([[(x.min(), x.max()) for x in block] for block in blocks])
-        return np.column_stack([found[..., 0].min(axis=0), found[..., 1].max(axis=0)])
+        return np.array([(x.min(), x.max()) for x in self.columns])
 
     @cached_property
     def distinct(self) -> tuple[Array, Array]:
