@@ -1,4 +1,4 @@
-"""Features whose values are names, not amounts."""
+"""Chapter 7: features whose values are names, not amounts."""
 
 import unicodedata
 from typing import Any, Self

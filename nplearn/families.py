@@ -1,4 +1,4 @@
-"""Three families: each is a formula with a few parameters, fitted to the sample."""
+"""Chapter 6: three families. Each is a formula with a few parameters, fitted to the sample."""
 
 from typing import Any, Self
 

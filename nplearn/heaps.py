@@ -17,7 +17,7 @@ from ._samples import FLOAT_ERROR, UNBOUNDED, Sample
 Function = Callable[[Array], Array]
 # If every row is in a heap, this much is lent to the values that were not seen. It keeps their
 # logarithms finite, and is too little to show in a probability that is printed to five places.
-UNSEEN = 1e-6
+LENT = 1e-6
 
 
 @dataclass(frozen=True)
@@ -70,11 +70,11 @@ class Heaps:
 
     def pdf(self, q: Array, pdf: Function) -> Array:
         """Return a heap's probability on the heap, and the density elsewhere."""
-        i, shares = self.index(q), np.append(self.shares, self.rest or UNSEEN)
+        i, shares = self.index(q), np.append(self.shares, self.rest or LENT)
         return shares[i] * np.where(i < 0, pdf(q), 1)  # The index −1 picks the other rows' share.
 
     def logpdf(self, q: Array, logpdf: Function) -> Array:
-        i, logs = self.index(q), np.log(np.append(self.shares, self.rest or UNSEEN))
+        i, logs = self.index(q), np.log(np.append(self.shares, self.rest or LENT))
         return logs[i] + np.where(i < 0, logpdf(q), 0)
 
     def cdf(self, q: Array, cdf: Function) -> Array:

@@ -1,4 +1,4 @@
-"""The kernels K(u). Each has area 1 and variance 1, so a bandwidth is a standard deviation."""
+"""Chapter 3: kernels K(u) of area 1 and variance 1, so a bandwidth is a standard deviation."""
 
 import math
 from collections.abc import Callable

@@ -1,4 +1,4 @@
-"""A mixture of Gaussians: the semi-parametric step between one normal density and N of them."""
+"""Chapter 6: a mixture of Gaussians, the step between one normal density and N of them."""
 
 from typing import Self
 

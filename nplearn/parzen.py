@@ -143,8 +143,8 @@ class Parzen(KernelEstimate):
             self.bandwidth_matrix_ = L @ L.T
         self.warp_ = None if self._windows.T == NO_WARP else self._windows.T
         names = self._columns if len(self._columns) == len(L) else range(len(L))
-        by_column = {j: heaps for j, heaps in zip(names, self._by_value(), strict=True) if heaps}
-        self.heaps_ = (self._heaps.by_value() if len(L) == 1 else by_column) or None
+        heaped = {j: heaps for j, heaps in zip(names, self._by_value(), strict=True) if heaps}
+        self.heaps_ = (self._heaps.by_value() if len(L) == 1 else heaped) or None
 
     def _choose_warp(self, columns: list[Sample], automatic: bool) -> Warp:
         warps = [NO_WARP]

@@ -18,8 +18,8 @@ FULL = 15
 # The width of a cell in z: a third of the bandwidth for a class of 4,000 rows. About 100 cells
 # then cover a million rows.
 CELL = 0.08
-# Past this many standard deviations only the rank counts. At 1e6, a huge code in 4% of the rows
-# widened the kernels enough to move posteriors by 0.1. Now it moves them by under 0.05.
+# Past this many standard deviations only the rank counts. A huge code in 4% of the rows then
+# widens the kernels enough to move posteriors by under 0.05. With a limit of 1e6, it is 0.1.
 FARTHEST = 100
 # z is computed at the values on both sides of these ranks, four to a cell, and is linear between.
 # The outermost, 1e-9, is beyond the smallest rank in any table that fits in memory.

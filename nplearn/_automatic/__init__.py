@@ -1,4 +1,4 @@
-"""What the default Parzen estimate adds to the formula: bounds, and heaps in several columns.
+"""What Parzen adds: a rule's bandwidth matrix, bounds, and heaps in several columns.
 
 The rest of the package imports from here, and not from the files inside.
 """

@@ -8,12 +8,12 @@ from .._work import BLOCK, blockwise
 
 def bin_of(x: Array, limits: Array) -> Array:
     """Return how many of the increasing `limits` lie below each x, or MISSING for NaN."""
-    # Counting was already twice as fast at 100 values for each limit.
+    # Counting is twice as fast even at 100 values for each limit.
     if x.size <= 100 * len(limits) or len(limits) > np.iinfo(np.int8).max or x.ndim != 1:
         return np.where(np.isnan(x), MISSING, np.searchsorted(limits, x))
 
     # A binary search's branches are unpredictable. With it, naive Bayes on 10,000 to a million
-    # rows of numbers was only 1.3 times as fast as scikit-learn's binning, and not 1.7 to 2.2.
+    # rows of numbers is only 1.3 times as fast as scikit-learn's binning, and not 1.7 to 2.2.
     def count(block: Array) -> Array:
         passed = MISSING * np.isnan(block).view(np.int8)
         for limit in limits:
