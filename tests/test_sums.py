@@ -25,6 +25,11 @@ def rng():
     return np.random.default_rng(0)
 
 
+def test_every_kernel_has_a_plain_formula_and_is_documented():
+    assert set(npl.kernels.KERNELS) == set(KERNELS), "Add its formula to tests/plain.py."
+    assert not [name for name in KERNELS if f'``"{name}"``' not in npl.Parzen.__doc__]
+
+
 def queries(x, rng, n=300):
     spread = rng.choice([0.01, 0.3, 3, 300], size=(n, 1)[: x.ndim])
     return rng.choice(x, n) + spread * rng.normal(size=(n, *x.shape[1:]))
