@@ -1,4 +1,4 @@
-"""Chapter 6: judge a fit by the Kolmogorov-Smirnov test, or in a table that compares the families."""
+"""Chapter 6: judge a fit by the Kolmogorov-Smirnov test, or in a table of all the families."""
 
 from collections.abc import Callable
 from contextlib import suppress
