@@ -148,4 +148,4 @@ def test_a_korean_page_names_its_language(tmp_path):
 
 def test_a_korean_sheet_keeps_each_particle_with_its_formula():
     sheet = page("", [["$x = 4$에서 $b$ 값"]], blanks=False)
-    assert re.findall(r'<span class="unbroken"><math.*?</math>(.*?)</span>', sheet) == ["에서"]
+    assert re.findall(r'<span class="unbroken">.*?</span>(.*?)</span>', sheet) == ["에서"]

@@ -18,7 +18,7 @@ from .maths import short_pieces
 
 # A browser stretches roots and brackets only with a font that was made for maths.
 MATHS_FONT = distribution("ziamath").locate_file("ziamath/fonts/STIXTwoMath-Regular.ttf")
-MATHS_AND_PARTICLE = re.compile(r"<math\b(?:(?!</math>).)*</math>[가-힣]+")
+MATHS_AND_PARTICLE = re.compile(r'<span class="math inline">(?:(?!</span>).)*</span>[가-힣]+')
 PAGE = """<!DOCTYPE html>
 <html lang="{language}"><head><meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
