@@ -67,7 +67,7 @@ class GaussianSum(SortedSum):
         """Return the sum at each query, or NaN where it may miss the tolerance."""
         offset = self._position(q).clip(-LAST_CELL, LAST_CELL)
         nearest = np.rint(offset)
-        centres, cell = _number_cells(nearest.astype(np.intp))
+        centres, cell = np.unique(nearest, return_inverse=True)
         table = self._polynomials(centres, cumulative).T.copy()
         offset -= nearest
         total, error = table[-2].take(cell, mode="clip"), table[-1]
@@ -103,17 +103,6 @@ class GaussianSum(SortedSum):
             return self.counts[t] * np.exp(exponent)
 
         return np.log(window_sums(first, stop, term)) - 0.5 * (gap / b) ** 2
-
-
-def _number_cells(cells: Array) -> tuple[Array, Array]:
-    """Do what np.unique(cells, return_inverse=True) does, without sorting."""
-    first = cells.min()
-    cells -= first
-    used = np.zeros(cells.max() + 1, bool)
-    used[cells] = True
-    distinct, number = used.nonzero()[0], np.empty(len(used), np.intp)
-    number[distinct] = np.arange(len(distinct))
-    return (distinct + first).astype(float), number.take(cells)
 
 
 @cache
