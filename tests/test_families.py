@@ -290,3 +290,11 @@ def test_a_scipy_family_in_naive_bayes():
     model = NaiveBayes(numeric=SciPyFamily(stats.gamma, FROM_ZERO), smoothing=0).fit(x, y)
     first, second = (stats.gamma.pdf(q, *stats.gamma.fit(x[y == c], floc=0)) for c in (0, 1))
     assert_allclose(model.predict_proba(q)[:, 1], second / (first + second), 1e-8)
+
+
+@pytest.mark.parametrize("seed", range(20, 30))
+def test_student_is_never_below_the_normal_that_it_contains(seed):
+    rng = np.random.default_rng(seed)
+    x = np.append(rng.normal(size=6), rng.normal(8, 1, 5))
+    # At its largest ν, the t is still a little short of the normal.
+    assert StudentT().fit(x).score(x) > Normal(ddof=0).fit(x).score(x) - 0.01

@@ -146,3 +146,9 @@ def test_bic_follows_a_long_tail():
 def test_a_bad_seed():
     with pytest.raises(ValueError, match="seed is -1"):
         GaussianMixture(seed=-1).fit([1, 2, 4])
+
+
+def test_a_narrow_component_of_many_rows_is_no_spike():
+    rng, n = np.random.default_rng(5), 50_000
+    x = np.where(rng.random(n) < 0.03, rng.normal(0.5, 0.001, n), rng.normal(size=n))
+    assert np.sort(GaussianMixture().fit(x).sds_) == pytest.approx([0.001, 1], rel=0.05)

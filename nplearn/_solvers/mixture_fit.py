@@ -80,7 +80,7 @@ def _maxima(
     theta: Array, points: Array, shares: Array, sample: Summary, tolerance: float
 ) -> tuple[Array, Array]:
     """Return the maxima and their scores. A component that turns into a spike gets the floor."""
-    floored = _spikes(theta, sample) | np.isclose(_unpack(theta)[2], sample.floor, 1e-9, 0)
+    floored = _spikes(theta, sample)
     while True:  # Each round gives at least one more component the floor.
         log_sds = np.log(np.where(floored, sample.floor, _least_sd(sample)))
         # A weight of e⁻³⁰ is far under one row's, and keeps its logarithm finite.

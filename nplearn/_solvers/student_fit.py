@@ -28,8 +28,7 @@ def fit_student(log_t: Callable, x: Array, df: float | None) -> tuple[float, flo
     widths = quantiles[16:] - quantiles[:16]
     cauchy = [1, quantiles[widths.argmin() + 8], np.log(max(widths.min() / 2, least_scale))]
     normal = [0, shares @ z, np.log(shares @ (z - shares @ z) ** 2) / 2]
-    starts = [cauchy, normal] if normal[2] < np.log(widths.min() + sample.floor) else [cauchy]
-    maxima, values = maximise(objective, np.array(starts), z, shares, low, high)
+    maxima, values = maximise(objective, np.array([cauchy, normal]), z, shares, low, high)
     # A maximum at the least ν is on its way to a spike, so it is the last resort.
     tail, loc, log_scale = maxima[np.lexsort((-values, maxima[:, 0] >= high[0]))[0]]
     loc, scale = sample.centre + sample.scale * loc, sample.scale * np.exp(log_scale)
