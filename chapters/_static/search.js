@@ -96,9 +96,10 @@
     return { fault };
   }
 
-  async function find(query, shown) {
-    const { exact, near } = termsFor(query);
-    const { hits = [], hasMore, fault } = await searchText(asInTheBook(query, exact), shown);
+  async function find(typed, shown) {
+    const { exact, near } = termsFor(typed);
+    const query = asInTheBook(typed, exact);
+    const { hits = [], hasMore, fault } = await searchText(query, shown);
     const taught = (entries) => entries.flatMap((term) => term.links.map((url) => [url, fromGlossary(url, term, query)]));
     const called = Object.entries(places)
       .filter(([, place]) => place.summary && isCalled(place, query))
