@@ -11,8 +11,9 @@ book: .venv/.installed
 test: .venv/.installed
 	$(BIN)/python -m pytest -n 2
 
+# With the setting in chapters/overrides.json, Shift+Enter into a folded solution keeps its place.
 lab: .venv/.installed
-	$(BIN)/jupyter-lab chapters
+	$(BIN)/jupyter-lab chapters --LabApp.app_settings_dir=chapters
 
 serve: book
 	$(BIN)/python chapters/_tools/serve.py $(PORT)

@@ -4,9 +4,14 @@ import io
 import json
 import os
 import re
+import secrets
 import shlex
+import shutil
 import subprocess
+import sys
+import time
 import venv
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import unquote
 from zipfile import ZipFile
@@ -60,7 +65,8 @@ def test_from_disk_the_menu_offers_only_what_can_be_saved(visit, site):
 def test_the_archive_has_each_page_ready_to_read(site):
     with ZipFile(site / ARCHIVE) as archive:
         files = {Path(name).name: archive.read(name) for name in archive.namelist()}
-    assert set(files) == {"LICENSE", next(site.glob("*.whl")).name, *(p.name for p in PAGES)}
+    others = {"LICENSE", "overrides.json", next(site.glob("*.whl")).name}
+    assert set(files) == others | {page.name for page in PAGES}
     for name in (page.name for page in PAGES if page.suffix == ".ipynb"):
         notebook = nbformat.reads(files[name].decode(), 4)
         nbformat.validate(notebook)
@@ -103,11 +109,21 @@ def test_the_server_sends_scripts_as_scripts_whatever_the_system_says(monkeypatc
         assert Handler.guess_type(Handler, name) == "text/javascript"
 
 
-@pytest.mark.install
-def test_the_notes_command_lets_every_notebook_run_in_an_empty_environment(site, tmp_path):
+@pytest.fixture
+def folder(site, tmp_path):
+    """The archive, unpacked."""
     with ZipFile(site / ARCHIVE) as archive:
         archive.extractall(tmp_path)
-    folder = tmp_path / Path(ARCHIVE).stem
+    return tmp_path / Path(ARCHIVE).stem
+
+
+def commands_in_note(folder):
+    note = nbformat.read(folder / CHAPTER.name, 4).cells[0].source
+    return [shlex.split(line) for line in re.findall(r"^python (.*)", note, re.M)]
+
+
+@pytest.mark.install
+def test_the_notes_command_lets_every_notebook_run_in_an_empty_environment(folder, tmp_path):
     venv.create(folder / ".venv", with_pip=True)
     scripts = folder / ".venv" / ("Scripts" if os.name == "nt" else "bin")
     # As after activation, and with none of this user's own kernels.
@@ -117,8 +133,66 @@ def test_the_notes_command_lets_every_notebook_run_in_an_empty_environment(site,
     def python(*arguments):
         subprocess.run([scripts / "python", *arguments], cwd=folder, env=env, check=True)
 
-    note = nbformat.read(folder / CHAPTER.name, 4).cells[0].source
-    install, start = (shlex.split(line) for line in re.findall(r"^python (.*)", note, re.M))
+    install, start = commands_in_note(folder)
     python(*install)
     python(*start, "--version")
     python("-m", "jupyter", "execute", *sorted(folder.glob("*.ipynb")))
+
+
+@contextmanager
+def jupyterlab(browser, arguments, folder, path):
+    """Start JupyterLab in the folder, with none of this user's settings, and open a file."""
+    own, token = folder / ".jupyter", secrets.token_hex()
+    env = os.environ | {f"JUPYTER_{kind}_DIR": str(own) for kind in ["CONFIG", "DATA", "RUNTIME"]}
+    options = ["--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"]
+    options += ["--LabApp.extension_manager=readonly"]  # The other one asks PyPI.
+    command = [sys.executable, *arguments, *options]
+    with (
+        subprocess.Popen(command, cwd=folder, env=env | {"JUPYTER_TOKEN": token}) as server,
+        browser.new_page(viewport=DESKTOP) as page,
+    ):
+        try:
+            while not any(own.glob("jpserver-*-open.html")):
+                assert server.poll() is None
+                time.sleep(0.1)
+            address = json.loads(next(own.glob("jpserver-*.json")).read_bytes())["url"]
+            page.goto(f"{address}lab/tree/{path}?token={token}")
+            yield page
+        finally:
+            server.terminate()
+
+
+def step_into_a_solution(page, exercise):
+    heading = page.get_by_role("heading", name=exercise)
+    solution = heading.locator("xpath=following::h4[1]")
+    solution.click()
+    page.keyboard.press("Shift+Enter")
+    expect(page.locator(".jp-Cell.jp-mod-active h4")).to_have_count(0)
+    page.wait_for_timeout(1000)  # The jump would come now.
+    expect(solution).to_be_in_viewport()
+
+
+@pytest.mark.install
+def test_in_jupyterlab_a_link_reaches_an_exercise_and_its_solution_stays_in_view(browser, folder):
+    link = re.search(r"\[2\.6\]\(.+?\)", (folder / "i-teachers.md").read_text(encoding="utf-8"))
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_markdown_cell(link[0])])
+    notebook.metadata = nbformat.read(CHAPTER, 4).metadata
+    nbformat.write(notebook, folder / "link.ipynb")
+    _, start = commands_in_note(folder)
+    with jupyterlab(browser, start, folder, "link.ipynb") as page:
+        page.locator("a[href*='/files/']", has_text="2.6").click()
+        # JupyterLab shows the top until it has laid out every earlier cell.
+        expect(page.get_by_role("heading", name="Exercise 2.6")).to_be_in_viewport(timeout=60_000)
+        step_into_a_solution(page, "Exercise 2.6")
+
+
+@pytest.mark.install
+def test_under_make_lab_a_solution_stays_in_view(browser, tmp_path):
+    shutil.copytree(ROOT / "chapters", tmp_path / "chapters")
+    recipe = re.search(r"/jupyter-lab (.+)", (ROOT / "Makefile").read_text(encoding="utf-8"))
+    start = ["-m", "jupyterlab", *shlex.split(recipe[1])]
+    with jupyterlab(browser, start, tmp_path, "02-naive-estimator.ipynb") as page:
+        page.get_by_role("heading", name="The naive estimator", level=1).wait_for()
+        page.evaluate("location.hash = 'Exercises'")
+        expect(page.get_by_role("heading", name="Exercise 2.1")).to_be_in_viewport(timeout=60_000)
+        step_into_a_solution(page, "Exercise 2.1")

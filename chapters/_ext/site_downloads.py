@@ -28,12 +28,16 @@ activate it with `source .venv/bin/activate`. On Windows, these are `py -m venv 
 
 ```sh
 python -m pip install "./{WHEEL}[notebooks]"
-python -m jupyterlab
+python -m jupyterlab --LabApp.app_settings_dir="."
 ```
 
 To read a `.md` page, right-click it and choose *Open With → Markdown Preview*. \
-Links to other chapters work only among the files of the archive. \
-Unfold a solution before you step into it with Shift+Enter, or JupyterLab jumps to the top."""
+Links to other chapters work only among the files of the archive, \
+and may take several seconds to reach their section.
+
+The last command reads the archive's `overrides.json`. If you do not have that file, set \
+*Windowing mode* to *Full* in *Settings → Settings Editor → Notebook*. \
+Otherwise Shift+Enter into a folded solution jumps to the top."""
 
 
 def install_note() -> str:
@@ -59,6 +63,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
         folder = Path(ARCHIVE).stem
         archive.write(wheel, f"{folder}/{WHEEL}")
         archive.write(book / "LICENSE", f"{folder}/LICENSE")
+        archive.write(book / "chapters" / "overrides.json", f"{folder}/overrides.json")
         for page in sorted(Path(app.env.doc2path(name)) for name in app.env.found_docs):
             download = site / "_sources" / page.relative_to(book)
             text = with_jupyter_links(for_download(page), page)
