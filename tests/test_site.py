@@ -6,10 +6,9 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.conftest import DESKTOP, PHONE
+from tests.conftest import DESKTOP, PHONE, parsed
 
 ROOT = Path(__file__).parents[1]
 PAGES = re.findall(r"chapters/(\S+)", (ROOT / "_toc.yml").read_text(encoding="utf-8"))
@@ -73,6 +72,30 @@ THIN_OUT = """() => {
         code.normalize();
     }
 }"""
+# Contrast is most of axe's work. Once a text has passed, so has any other in the same colours and
+# letters, inside the same kinds of element. Only a pass is reused: in any doubt axe measures again.
+REUSE_PASSES = """() => {
+    const check = axe._audit.checks["color-contrast"], measure = (check.measure ??= check.evaluate);
+    const passed = new Set(), looks = new Map([[null, ""]]);
+    const properties = `color -webkit-text-fill-color background opacity filter mix-blend-mode
+        font-size font-weight text-shadow position transform`.split(/\\s+/);
+    function look(element) {
+        if (!looks.has(element)) {
+            const style = getComputedStyle(element), { localName, classList } = element;
+            const own = properties.map((name) => style.getPropertyValue(name));
+            looks.set(element, [look(element.parentElement), localName, classList, own].join());
+        }
+        return looks.get(element);
+    }
+    check.evaluate = function (element, ...rest) {
+        if (passed.has(look(element))) return true;
+        let ratio; // A text that is out of sight passes with no ratio, and stands for no other.
+        const data = (found) => ((ratio = found?.contrastRatio), this.data(found));
+        const verdict = measure.call({ ...this, data }, element, ...rest);
+        if (verdict === true && ratio) passed.add(look(element));
+        return verdict;
+    };
+}"""
 # Every finding has its rule's impact, so the milder rules need not run.
 SERIOUS_FINDINGS = """async () => {
     const mild = axe._audit.rules.filter((rule) => ["minor", "moderate"].includes(rule.impact));
@@ -128,13 +151,14 @@ def assert_every_frame_draws(page):
 def serious_findings(page):
     page.evaluate(THIN_OUT)
     page.evaluate(f"window.axe || (() => {{{AXE}\n}})()")
+    page.evaluate(REUSE_PASSES)
     return page.evaluate(SERIOUS_FINDINGS)
 
 
 @pytest.fixture(scope="module")
 def pages(site):
     paths = [*site.glob("*.html"), *site.glob("chapters/*.html")]
-    return {path.resolve(): BeautifulSoup(path.read_bytes(), "html.parser") for path in paths}
+    return {path.resolve(): parsed(path) for path in paths}
 
 
 def test_links_and_anchors(site, pages):
@@ -204,13 +228,22 @@ def test_themes_on_a_desktop(visit, name, themes):
 
 
 def test_axe_notices_a_faint_colour_in_code(visit):
-    page = visit("chapters/b-common-slips.html")
+    page = visit("chapters/b-common-slips.html", maths=False)
     page.add_style_tag(content=".highlight .s2 { color: #ccc !important; }")
     assert [finding[0] for finding in serious_findings(page)] == ["color-contrast"]
 
 
+@pytest.mark.parametrize("fault", ["color: #ccc", "background: #333", "opacity: 0.2"])
+def test_axe_notices_one_faint_paragraph_after_many_clear_ones(visit, fault):
+    page = visit("chapters/h-bibliography.html")
+    paragraphs = "<p>Clear text</p>" * 5 + f"<p style='{fault}'>Faint text</p>"
+    page.locator("article").evaluate("(article, html) => (article.innerHTML = html)", paragraphs)
+    ((rule, html, _),) = serious_findings(page)
+    assert rule == "color-contrast" and "Faint" in html
+
+
 def test_pictures_keep_their_room_and_shape_while_they_load(visit):
-    page = visit(f"chapters/{PAGES[1]}.html")
+    page = visit(f"chapters/{PAGES[1]}.html", maths=False)
     shapes = page.locator("figure img:visible").evaluate_all(SHAPES)
     assert shapes
     for natural, *others in shapes:
@@ -246,7 +279,7 @@ def test_the_loan_table_keeps_its_class_in_view_and_says_that_it_scrolls(visit):
 
 
 def test_the_copy_button_shows_without_hovering_and_covers_no_code(visit):
-    code = visit(f"chapters/{PAGES[1]}.html").locator(".cell_input:visible").first
+    code = visit(f"chapters/{PAGES[1]}.html", maths=False).locator(".cell_input:visible").first
     expect(code.locator(".copybtn")).to_have_css("opacity", "1")
     button, line = (code.locator(part).first.bounding_box() for part in [".copybtn", "pre .kn"])
     assert button["y"] + button["height"] <= line["y"] + 2
@@ -262,7 +295,7 @@ def test_the_contents_drawer_closes_and_nothing_floats_over_the_page(visit):
 
 
 def test_menu_on_a_phone(visit):
-    page = visit(f"chapters/{PAGES[0]}.html")
+    page = visit(f"chapters/{PAGES[0]}.html", maths=False)
     page.locator(".bd-header-article .primary-toggle").tap()
     page.locator(f"dialog[open] a[href='{PAGES[2]}.html']").tap()
     expect(page).to_have_url(re.compile(PAGES[2]))

@@ -67,13 +67,13 @@ def reply(exercise, typed):
     ],
 )
 def test_a_box_is_as_strict_as_its_question(visit, chapter, number, right, wrong):
-    page = visit(f"chapters/{chapter}.html")
+    page = visit(f"chapters/{chapter}.html", maths=False)
     exercise = page.locator("section.exercise", has=page.locator(f"h3:has-text('{number}:')"))
     assert [typed for typed in right + wrong if "Correct" in reply(exercise, typed)] == right
 
 
 def test_verdict_hint_and_solution(visit):
-    exercise = visit("chapters/00-introduction.html").locator("section.exercise")
+    exercise = visit("chapters/00-introduction.html", maths=False).locator("section.exercise")
     hint = exercise.locator(".answer-hint")
     for typed, words in [("good, 0.4", "no words"), ("1,234", "comma"), ("0.4", "Correct.")]:
         assert words in reply(exercise, typed)

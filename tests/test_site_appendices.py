@@ -46,7 +46,7 @@ def test_the_data_appendix_names_every_column(file):
 
 
 def test_every_api_example_runs_as_copied_and_prints_what_it_shows(visit):
-    page = visit(f"chapters/{API.stem}.html")
+    page = visit(f"chapters/{API.stem}.html", maths=False)
     buttons = page.locator(":is(.doctest, .highlight-python, .highlight-pycon) .copybtn")
     buttons.first.wait_for(state="attached")
     examples = buttons.evaluate_all(COPY_ALL)

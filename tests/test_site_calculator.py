@@ -175,7 +175,9 @@ def test_it_fits_a_phone_and_is_accessible(form, theme):
 
 
 def test_chapter_7_has_the_same_form(visit, form):
-    other = visit("chapters/07-naive-bayes.html").get_by_role("form", name="Fraud calculator")
+    other = visit("chapters/07-naive-bayes.html", maths=False).get_by_role(
+        "form", name="Fraud calculator"
+    )
     expect(other).to_be_visible()
     assert enter(other, account_balance=300) == enter(form, account_balance=300)
 

@@ -4,11 +4,10 @@ import json
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
 from nplearn.book.case_runner import judge_source
-from tests.conftest import PHONE, missing_browser
+from tests.conftest import PHONE, missing_browser, parsed
 from tests.test_coding import SOLUTIONS, cases
 from tests.test_site import SCROLLS_SIDEWAYS
 
@@ -93,7 +92,7 @@ def test_each_solution_passes_and_a_mistake_gets_the_notebooks_report(page, site
     expect(output).to_contain_text("Correct.", timeout=LOADING)
     assert any(url.endswith(".whl") for url in page.asked)
     for name, (chapter, solution) in SOLUTIONS.items():
-        built = BeautifulSoup((site / f"chapters/{chapter}.html").read_bytes(), "html.parser")
+        built = parsed(site / f"chapters/{chapter}.html")
         exercise = json.loads(built.select_one("form.coding")["data-exercise"])
         for source in [solution, solution.replace("return ", "return 2 * "), exercise["starter"]]:
             found = page.evaluate("(given) => Python.run(...given)", [exercise, source])
@@ -136,16 +135,18 @@ def test_code_that_the_first_site_saved_opens_and_a_second_tab_loses_none(page):
     other.close()
 
 
-def test_a_server_that_calls_scripts_plain_text_is_named_as_the_cause(browser, site_url):
+def test_a_server_that_calls_scripts_plain_text_is_named_as_the_cause(browser, no_maths_url):
     with browser.new_context() as context:
         context.route("**/coding-worker.js", lambda route: route.fulfill(content_type="text/plain"))
-        (page := context.new_page()).goto(site_url + PAGE)
+        (page := context.new_page()).goto(no_maths_url + PAGE)
         assert "does not send scripts" in report(page, SOLUTION)
 
 
 def test_an_endless_loop_can_be_stopped_and_python_starts_again(page):
+    page.clock.install()
     output = start(page, "while True:\n    print('again')")
     expect(page.get_by_label("Printed text")).to_contain_text("not shown", timeout=LOADING)
+    page.clock.fast_forward(5000)  # The page's patience.
     expect(output).to_contain_text("may have an endless loop", timeout=LOADING)
     button(page, "Stop").press("Enter")
     expect(output).to_contain_text("Stopped.")
@@ -156,7 +157,7 @@ def test_an_endless_loop_can_be_stopped_and_python_starts_again(page):
 
 
 def test_from_disk_the_box_sends_the_reader_to_the_notebook(visit):
-    page = visit(PAGE, from_disk=True)
+    page = visit(PAGE, from_disk=True, maths=False)
     expect(page.get_by_text(NOTE)).to_contain_text(f"{CHAPTER}.ipynb")
     expect(page.get_by_text(NOTE)).to_be_visible()
     expect(editor(page)).to_be_hidden()

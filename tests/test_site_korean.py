@@ -90,12 +90,12 @@ def test_the_glossary_is_in_korean_order(korean):
     assert terms[: len(hangul)] == sorted(hangul)
 
 
-def test_the_switch_keeps_the_section_in_both_directions(visit, site_url):
-    page = visit(PARZEN, DESKTOP, without="mathjax")
+def test_the_switch_keeps_the_section_in_both_directions(visit, no_maths_url):
+    page = visit(PARZEN, DESKTOP, maths=False)
     for section, folder in [("the-effect-of-the-bandwidth", "ko/"), ("recap", "")]:
         page.locator(f"#{section}").evaluate("(section) => section.scrollIntoView()")
         page.locator("a.edition").dispatch_event("click")
-        expect(page).to_have_url(f"{site_url}{folder}{PARZEN}#{section}")
+        expect(page).to_have_url(f"{no_maths_url}{folder}{PARZEN}#{section}")
         page.wait_for_load_state()
 
 
@@ -114,7 +114,7 @@ def test_a_korean_chapter_fits_a_phone(visit):
 def test_progress_and_the_scope_are_shared(visit, site, from_disk):
     id_, question = next(iter(variants(site / "ko", "why_1").items()))
     right = [option["right"] for option in question["options"]].index(True)
-    page = visit("chapters/practice.html", from_disk=from_disk, without="mathjax")
+    page = visit("chapters/practice.html", from_disk=from_disk, maths=False)
     page.evaluate(CLEAR)
     page.goto(f"{page.url.replace('chapters/', 'ko/chapters/')}?problem=why_1.{id_}")
     page.locator(".practice-options input").nth(right).check()
@@ -139,12 +139,12 @@ def test_korean_search_finds_the_notes_terms_with_or_without_a_particle(visit):
 
 
 def test_the_calculator_names_a_level_in_korean(visit):
-    page = visit("ko/chapters/a-fraud-example.html", without="mathjax")
+    page = visit("ko/chapters/a-fraud-example.html", maths=False)
     page.locator(".calculator [name=credit_history]").select_option("arrears")
     expect(page.locator(".calculator-working")).to_contain_text(re.compile(r"[가-힣]\(arrears\)"))
 
 
 def test_a_slider_draws_korean_words_round_its_numbers(visit):
-    plot = visit("ko/chapters/02-naive-estimator.html", without="mathjax").locator(".plot").first
+    plot = visit("ko/chapters/02-naive-estimator.html", maths=False).locator(".plot").first
     expect(plot).to_contain_text(HANGUL)
     expect(plot).to_contain_text("3/10 = 0.3")

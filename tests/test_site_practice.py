@@ -36,9 +36,8 @@ def start(visit):
     """Open a page as a new reader."""
 
     def start(path="chapters/practice.html", **options):
+        visit("chapters/h-bibliography.html", **options).evaluate(CLEAR)  # A quick page.
         page = visit(path, **options)
-        page.evaluate(CLEAR)
-        page.reload()
         pages_used.append(page)
         return page
 
@@ -134,7 +133,7 @@ def test_from_disk_it_loads_on_request_names_a_mistake_and_remembers(start, visi
     expect(progress(page, "The naive estimator")).to_have_text("1 missed, 0 of 30 solved")
     assert reply(page, f"{problem.answer:.3g}") == "Correct."
 
-    visit("chapters/practice.html", from_disk=True)
+    visit("chapters/practice.html", from_disk=True, maths=False)
     expect(progress(page, "The naive estimator")).to_have_text("1 of 30 solved")
     page.get_by_text("Your progress. Kinds solved: 1, missed: 0").click()
     page.once("dialog", lambda dialog: dialog.accept())
@@ -190,7 +189,7 @@ def test_a_question_counts_at_the_first_choice_and_a_miss_is_offered_again(start
 
 
 def test_an_answer_copied_from_the_solution_does_not_count(start, site):
-    page = start()
+    page = start(maths=False)
     problem = solved(another(page, site, "knn"))
     page.locator("details.solution summary").press("Enter")
     assert reply(page, f"{problem.answer:.3g}") == "Correct."
@@ -198,7 +197,7 @@ def test_an_answer_copied_from_the_solution_does_not_count(start, site):
 
 
 def test_course_notes_only_offers_the_core(start, site):
-    page = start()
+    page = start(maths=False)
     assert offered(page) == [kind.name for kind in ALL_KINDS]
     another(page, site, "bic")
     page.locator("form.scope").get_by_text("Course notes only").click()
@@ -210,7 +209,7 @@ def test_course_notes_only_offers_the_core(start, site):
 
 
 def test_progress_that_version_1_saved_still_counts(start, site):
-    page = start()
+    page = start(maths=False)
     page.evaluate("(saved) => Object.assign(localStorage, saved)", VERSION_1)
     page.reload()
     expect(progress(page, "The k-NN estimate")).to_have_text("29 of 30 solved")

@@ -5,6 +5,7 @@ import runpy
 from pathlib import Path
 from types import SimpleNamespace
 
+import pytest
 from playwright.sync_api import expect
 
 from pdf import COVER, PAPER, count_pages
@@ -13,7 +14,7 @@ from tests.test_site import PAGES
 
 
 def test_a_printed_page_is_light_and_shows_its_solutions(visit):
-    page = visit("chapters/00-introduction.html", DESKTOP)
+    page = visit("chapters/00-introduction.html", DESKTOP, maths=False)
     page.emulate_media(color_scheme="dark")
     expect(page.locator("html")).to_have_attribute("data-theme", "dark")
     state = """() => [document.querySelector("details.solution").open,
@@ -28,7 +29,7 @@ def test_a_printed_page_is_light_and_shows_its_solutions(visit):
 
 
 def test_paper_gets_every_frame(visit):
-    page = visit("chapters/03-parzen-windows.html")
+    page = visit("chapters/03-parzen-windows.html", maths=False)
     figure = page.locator("figure", has_text="Nine kernels")
     page.pdf(page_ranges="1")
     expect(figure.locator(".slider-frames")).to_be_hidden()
@@ -38,7 +39,7 @@ def test_paper_gets_every_frame(visit):
 
 
 def test_a_wrapped_heading_at_the_top_of_a_sheet_has_one_exact_bookmark(visit):
-    page = visit("chapters/b-common-slips.html", DESKTOP)
+    page = visit("chapters/b-common-slips.html", DESKTOP, maths=False)
     page.add_style_tag(content=".bd-article h2 { margin-top: 100vh !important; width: 0; }")
     bookmarks = re.findall(rb"/Title \((.*)\)", page.pdf(outline=True, tagged=True))
     assert page.locator("article h2").first.inner_text().rstrip("#\n").encode() in bookmarks
@@ -53,10 +54,11 @@ def test_the_cover_and_its_contents_take_one_sheet(visit):
     assert count_pages(page.pdf(**PAPER)) == 1
 
 
-def test_every_build_offers_the_pdf_if_and_only_if_it_was_printed(tmp_path):
+@pytest.mark.parametrize(("language", "folder"), [("en", "html"), ("ko", "ko/html")])
+def test_every_build_offers_the_pdf_if_and_only_if_it_was_printed(tmp_path, language, folder):
     extension = runpy.run_path(Path(__file__).parents[1] / "chapters" / "_ext" / "site_pdf.py")
-    app = SimpleNamespace(outdir=tmp_path / "html")
-    app.outdir.mkdir()
+    app = SimpleNamespace(outdir=tmp_path / folder, config=SimpleNamespace(language=language))
+    app.outdir.mkdir(parents=True)
 
     def build():
         context = {"pathto": lambda name, resource: name, "theme_extra_footer": ""}

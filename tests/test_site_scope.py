@@ -3,10 +3,9 @@
 import re
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
 
-from tests.conftest import DESKTOP, PHONE
+from tests.conftest import DESKTOP, PHONE, parsed
 from tests.test_site import MATHS_IN_THE_WAY, SCROLLS_SIDEWAYS, serious_findings, settle
 
 CHAPTER, OPTIONAL_CHAPTER = "chapters/01-histogram.html", "chapters/09-local-models.html"
@@ -19,7 +18,12 @@ DRAWN = """() => [...document.querySelectorAll("article :is(mjx-math, .plot-mark
     Math.round(part.getBoundingClientRect().width))"""
 NOT_PROSE = """.exercise, form, pre, .cell_input, details.hide, .math, .dataframe, .slider-still,
     .headerlink, .toctree-wrapper, img"""
-SHOWN_TEXT = "(article, html) => ((article.innerHTML = html), article.innerText)"
+SHOWN_TEXT = """(article, [html, notProse]) => {
+    const chapter = new DOMParser().parseFromString(html, "text/html").querySelector("article");
+    chapter.querySelectorAll(notProse).forEach((other) => other.remove());
+    article.innerHTML = chapter.innerHTML;
+    return article.innerText;
+}"""
 
 
 @pytest.fixture
@@ -33,12 +37,12 @@ def page(browser):
 
 
 @pytest.fixture
-def short(page, site_url):
+def short(page, site_url, no_maths_url):
     """Open a page as a reader who chose the short way earlier."""
     page.add_init_script("localStorage['nplearn-scope'] ??= 'core'")
 
-    def short(path):
-        page.goto(site_url + path)
+    def short(path, *, maths=True):
+        page.goto((site_url if maths else no_maths_url) + path)
         page.evaluate("window.MathJax?.startup?.promise")
         return page
 
@@ -53,6 +57,7 @@ def test_every_chapter_has_the_switch(site):
 def test_from_disk_the_keyboard_hides_what_is_optional_and_the_choice_is_kept(page, site):
     page.set_viewport_size(DESKTOP)
     page.add_init_script(FIRST_SCOPE)
+    page.route("**/mathjax/**", lambda route: route.fulfill(body=""))
     page.goto((site / CHAPTER).as_uri())
     exercise = page.locator(".exercise", has_text="Uses an optional section").first
     optional = [OPTIONAL, "#further-reading", f".bd-toc a[href='{OPTIONAL}']"]
@@ -101,7 +106,7 @@ def test_a_search_result_in_hidden_text_shows_it(short, site, place):
     chapter, line = next(
         (path.name, line)
         for path in sorted(site.glob("chapters/0*.html"))
-        for line in BeautifulSoup(path.read_bytes(), "html.parser").select(place)
+        for line in parsed(path).select(place)
         if re.search(r"( [a-z]+){6} ", line.text) and "section-mark" not in line.get("class", [])
     )
     phrase = re.search(r"( [a-z]+){6} ", line.text)[0].strip()
@@ -111,7 +116,7 @@ def test_a_search_result_in_hidden_text_shows_it(short, site, place):
 
 
 def test_an_optional_chapter_says_why_it_is_empty_and_can_be_shown(short):
-    page = short(OPTIONAL_CHAPTER)
+    page = short(OPTIONAL_CHAPTER, maths=False)
     expect(page.locator("article h2:visible")).to_have_count(0)
     expect(page.get_by_text("This whole chapter goes beyond")).to_be_visible()
     assert serious_findings(page) == []
@@ -121,7 +126,7 @@ def test_an_optional_chapter_says_why_it_is_empty_and_can_be_shown(short):
 
 
 def test_paper_follows_the_switch(short):
-    page = short(CHAPTER)
+    page = short(CHAPTER, maths=False)
     page.emulate_media(media="print")
     expect(page.locator(CORE)).to_be_visible()
     for part in [OPTIONAL, "form.scope", ".cell_input"]:
@@ -140,11 +145,8 @@ def test_without_javascript_everything_shows(browser, site_url):
 def test_the_core_has_at_most_8000_words(short, site):
     page, counts = short("chapters/h-bibliography.html"), {}
     for chapter in sorted(site.glob("chapters/0[0-7]*.html")):
-        article = BeautifulSoup(chapter.read_bytes(), "html.parser").article
-        for other in article.select(NOT_PROSE):
-            other.extract()
         # The browser says what is left, by the same styles that a reader has.
-        text = page.locator("article").evaluate(SHOWN_TEXT, article.decode_contents())
+        text = page.locator("article").evaluate(SHOWN_TEXT, [chapter.read_text("utf-8"), NOT_PROSE])
         counts[chapter.stem] = len(re.findall(r"[^\W\d_][\w'’-]*", text))
     print(counts, sum(counts.values()))
     assert len(counts) == 8

@@ -4,8 +4,9 @@ import re
 from pathlib import Path
 
 import pytest
-from bs4 import BeautifulSoup
 from playwright.sync_api import expect
+
+from tests.conftest import parsed
 
 CHAPTERS = Path(__file__).parents[1] / "chapters"
 # The notes' headings and terms as they spell them, under the section that teaches them: the end of
@@ -99,7 +100,7 @@ def test_each_term_of_the_notes_finds_its_section_among_the_first_three(page):
 @pytest.mark.parametrize("chapter", sorted(path.stem for path in CHAPTERS.glob("0*.ipynb")))
 def test_the_glossary_has_each_key_term_in_the_chapters_korean(site, chapter):
     def read(name):
-        return BeautifulSoup((site / "chapters" / f"{name}.html").read_bytes(), "html.parser")
+        return parsed(site / "chapters" / f"{name}.html")
 
     entries = [term.text.split(" · ") for term in read("c-glossary").select("article dt")]
     korean = {name for _, names in entries for name in names.split(", ")}
@@ -118,7 +119,7 @@ def test_excerpts_are_prose(page):
 
 
 def test_a_hint_is_not_given_away(page, site):
-    chapter = BeautifulSoup(next(site.glob("chapters/01-*.html")).read_bytes(), "html.parser")
+    chapter = parsed(next(site.glob("chapters/01-*.html")))
     phrases = [re.search(r"([a-z]+ ){4}", hint.text) for hint in chapter.select(".answer-hint")]
     phrase = next(filter(None, phrases))[0].strip()
     expect(search(page, f'"{phrase}"')).to_have_count(0)

@@ -18,7 +18,7 @@ def drawing(figure):
 
 
 def test_sliders_draw_from_disk_and_without_mathjax(visit):
-    page = visit(CHAPTER, from_disk=True, without="/mathjax/")
+    page = visit(CHAPTER, from_disk=True, maths=False)
     expect(page.locator("mjx-container")).to_have_count(0)
     assert_every_frame_draws(page)
 
@@ -53,7 +53,7 @@ def test_a_point_is_drawn_where_the_axes_say(visit, monkeypatch, scale):
 
 
 def test_slider_by_mouse_touch_and_keyboard(visit):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, maths=False)
     figure = page.locator("figure.has-slider").first
     slider = figure.get_by_role("slider")
     expect(figure.locator("img")).to_be_hidden()
@@ -95,7 +95,9 @@ def assert_a_still_that_says_so(page):
 @pytest.mark.parametrize(("lost", "errors"), [("plot.js", 1), ("sliders.js", 0)])
 def test_a_slider_whose_script_is_lost_is_a_still(visit, tab, lost, errors):
     _, faults = tab
-    assert_a_still_that_says_so(visit("chapters/00-introduction.html", without=f"/{lost}"))
+    assert_a_still_that_says_so(
+        visit("chapters/00-introduction.html", maths=False, without=f"/{lost}")
+    )
     assert faults == ["Plot is not defined"] * errors
     faults.clear()
 
@@ -119,7 +121,7 @@ def test_a_chapter_with_a_working_slider_takes_under_four_megabytes(browser, sit
 
 
 def test_after_back_the_thumb_and_the_figure_agree(visit):
-    page = visit(CHAPTER)
+    page = visit(CHAPTER, maths=False)
     page.get_by_role("slider").first.press("End")
     visit("chapters/h-bibliography.html").go_back()
     settle(page)
