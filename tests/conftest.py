@@ -42,6 +42,9 @@ BROWSER_FLAGS = [
 # The workers and the notebooks' kernels inherit these. More threads only compete for the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+# glibc then keeps the memory of freed arrays, and need not ask the system again for each new one.
+os.environ.setdefault("MALLOC_TOP_PAD_", str(2**28))
+os.environ.setdefault("MALLOC_MMAP_THRESHOLD_", str(2**25))
 gc.set_threshold(100_000)  # Modules, tests and parsed pages stay to the end, so search them seldom.
 
 # The benchmarks import peers that the test extra does not install.
