@@ -18,7 +18,7 @@ import pytest
 from bs4 import BeautifulSoup
 from playwright.sync_api import sync_playwright
 
-from browser import MISSING, find_browser
+from browser import MISSING, find_browser, launch
 
 ROOT = Path(__file__).parents[1]
 # Sphinx needs a relative path to the sources, and Windows's temp folder may be on another drive.
@@ -33,8 +33,6 @@ UNUSED_FEATURES = (
     "PaintHolding,AimEnabled,LensOverlay,MediaRouter,OptimizationHints"
 )
 BROWSER_FLAGS = [
-    "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
-    "--disable-gpu",
     f"--disable-features={UNUSED_FEATURES}",
     "--js-flags=--no-turbofan",  # No page stays open long enough to repay optimising its scripts.
 ]
@@ -132,15 +130,10 @@ def missing_browser(message):
 
 @pytest.fixture(scope="session")
 def browser():
-    """Chromium with scrollbars, as a reader has them, and with no way to reach another host."""
     if find_browser() is None:
         missing_browser(MISSING)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=find_browser(),
-            args=BROWSER_FLAGS,
-            ignore_default_args=["--hide-scrollbars"],
-        )
+        yield launch(playwright, *BROWSER_FLAGS)
 
 
 @pytest.fixture(scope="session")

@@ -17,10 +17,10 @@ def find_browser() -> str | None:
     return next(filter(None, map(shutil.which, names)), None)
 
 
-def launch(playwright: Playwright) -> Browser:
+def launch(playwright: Playwright, *flags: str) -> Browser:
     """Start it with scrollbars, as a reader has them, and with no way to reach another host."""
     return playwright.chromium.launch(
         executable_path=find_browser(),
-        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu"],
+        args=["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--disable-gpu", *flags],
         ignore_default_args=["--hide-scrollbars"],
     )
