@@ -6,7 +6,6 @@ Python can run in the browser, coding.js shows the editor instead.
 
 import ast
 import html
-import inspect
 import json
 import os
 import shutil
@@ -18,6 +17,7 @@ from sphinx.application import Sphinx
 from sphinx.util import logging
 from tagged_cells import replace_tagged_cells
 
+from messages import in_python
 from nplearn.book import case_runner, coding_cases
 from nplearn.book.language import _, translated
 
@@ -65,22 +65,17 @@ def labels() -> dict[str, str]:
     return {name: html.escape(text) for name, text in texts.items()}
 
 
-def messages(source: str) -> list[str]:
-    """List what a module passes to `_`. The browser has no catalogue to look it up in."""
-    calls = [node for node in ast.walk(ast.parse(source)) if isinstance(node, ast.Call)]
-    return [ast.literal_eval(call.args[0]) for call in calls if ast.unparse(call.func) == "_"]
-
-
 def box(cell: str, notebook: str) -> str:
     (function,) = (node for node in ast.parse(cell).body if isinstance(node, ast.FunctionDef))
     name, starter = function.name, f"import numpy as np\n\n{ast.get_source_segment(cell, function)}"
-    runner = inspect.getsource(case_runner)
+    runner = Path(case_runner.__file__)
     exercise = {
         "name": name,
         "starter": f"{starter}\n",
         "cases": json.dumps(coding_cases.cases(name)),  # As text, or JavaScript turns 2.0 into 2.
-        "runner": runner,
-        "messages": {message: translated(message) for message in messages(runner)},
+        "runner": runner.read_text(encoding="utf-8"),
+        # The browser has no catalogue to look them up in.
+        "messages": {message.text: translated(message.text) for message in in_python([runner])},
     }
     data = html.escape(json.dumps(exercise))
     still = _(

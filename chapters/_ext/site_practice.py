@@ -19,12 +19,12 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from site_editions import with_particles_joined
 from sphinx.application import Sphinx
 
-from nplearn.book.language import _, language, translated
+from nplearn.book.language import _, translated
 from nplearn.book.practice import ALL_KINDS, AnyKind
 from nplearn.book.practice.maths import short_pieces
 from nplearn.book.practice.problem import Problem
 from nplearn.book.practice.questions import Question, QuestionKind
-from nplearn.book.practice.sheet import different_problems
+from nplearn.book.practice.sheet import different_problems, where_explained
 from nplearn.book.practice.solution import marks, solution
 
 VARIANTS = 30
@@ -121,14 +121,13 @@ def with_section(source: str, kinds: list[AnyKind]) -> str:
 def add_practice(app: Sphinx, docname: str, source: list[str]) -> None:
     name = Path(docname).name
     chapter = re.match(r"\d+(?=-)", name)
-    with language(app.config.language):
-        if kinds := [kind for kind in ALL_KINDS if chapter and kind.chapter == int(chapter[0])]:
-            source[0] = with_section(source[0], kinds)
-        elif name == "practice":
-            kinds = ALL_KINDS
-            source[0] = source[0].replace(MARK, form(kinds))
-        elif name.startswith("mock-exam"):
-            source[0] = with_line_breaks(source[0])
+    if kinds := [kind for kind in ALL_KINDS if chapter and kind.chapter == int(chapter[0])]:
+        source[0] = with_section(source[0], kinds)
+    elif name == "practice":
+        kinds = ALL_KINDS
+        source[0] = source[0].replace(MARK, form(kinds))
+    elif name.startswith("mock-exam"):
+        source[0] = with_line_breaks(source[0])
     for kind in kinds:
         if isinstance(kind, QuestionKind):  # The form lists the ids of its questions.
             app.env.note_dependency(str(kind.path))
@@ -180,12 +179,11 @@ def question_for_browser(question: Question) -> dict[str, Any]:
         }
         for text, reply, right in question.shuffled("site").options
     ]
-    link = f"[{translated(question.section)}]({question.kind.page}.html#{question.anchor})"
     return {
         "question": render(question.markdown(pictures=True)),
         "marks": marks(question.marks),
         "options": options,
-        "reading": render(_('The book explains this under "@section".', section=link), inline=True),
+        "reading": render(where_explained(question, ".html"), inline=True),
     }
 
 
@@ -195,12 +193,11 @@ def write_problems(app: Sphinx, error: Exception | None) -> None:
     folder = Path(app.outdir) / "_static" / "practice"
     folder.mkdir(exist_ok=True)
     for kind in ALL_KINDS:
-        with language(app.config.language):
-            if isinstance(kind, QuestionKind):
-                tasks = list(map(question_for_browser, kind.questions))
-            else:
-                problems = islice(different_problems(kind, "site"), VARIANTS)
-                tasks = list(map(problem_for_browser, problems))
+        if isinstance(kind, QuestionKind):
+            tasks = list(map(question_for_browser, kind.questions))
+        else:
+            problems = islice(different_problems(kind, "site"), VARIANTS)
+            tasks = list(map(problem_for_browser, problems))
         data = json.dumps(dict(zip(ids(kind), tasks, strict=True)))
         script = f'PracticeProblems.receive("{kind.name}", {data});\n'
         (folder / f"{kind.name}.js").write_text(script, encoding="utf-8")

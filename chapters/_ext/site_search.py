@@ -18,6 +18,7 @@ from site_sections import BEYOND, ReadMarks
 from sphinx.application import Sphinx
 from sphinx.transforms import SphinxTransform
 
+import messages
 from nplearn.book.catalogue import WORD_JOINER
 
 # What an excerpt must not quote: furniture, code and answers.
@@ -28,8 +29,9 @@ BLOCKS = ["p", "div", "li", "dt", "dd", "td", "th", "pre", "br"]
 RECORD = """<html lang="{language}"><body>
 <div data-pagefind-body data-pagefind-filter="part:{part}">{text}</div>{fields}</body></html>"""
 FIELD = """<meta data-pagefind-meta="{name}[content]" content="{value}">"""
-GLOSSARY = "chapters/c-glossary"
-REFERENCE_PAGES = re.compile(r"chapters/[d-z]-")  # They are not optional, but teach no course.
+GLOSSARY = f"chapters/{messages.GLOSSARY}"
+# They are not optional, but teach no course.
+REFERENCE_PAGES = re.compile(f"chapters/{messages.ENGLISH_ONLY.pattern}")
 
 
 class NameTerms(SphinxTransform):
@@ -90,7 +92,8 @@ def glossary(article: Any) -> Iterator[dict[str, Any]]:
     for term in article.select("dt"):
         entry = term.find_next_sibling("dd").extract()
         links = [link.replace_with("§")["href"] for link in entry.select("a[href]")]
-        meaning, after_links = words(entry).partition("(§")[0], words(entry).rpartition("§")[2]
+        text = words(entry)
+        meaning, after_links = text.partition("(§")[0], text.rpartition("§")[2]
         others = after_links.partition(":")[2].removesuffix(".")
         listed = [words(term.extract()), others, *aliases.get(term["id"], [])]
         # "information criterion (AIC, BIC)" has three names.

@@ -69,13 +69,15 @@ def item_markdown(
         "Problem @place: @title (@marks)", place=place, title=item.title, marks=marks(task.marks)
     )
     if isinstance(task, Problem):
-        asked, answered = task.question, solution(task)
+        asked = task.question
     else:
         options = [translated(option.text) for option in task.options]
         asked = f"{task.markdown(pictures)}\n\n{lettered(dict(zip(LETTERS, options, strict=True)))}"
-        answered = replies(task, links)
     parts = [f"## {heading}", asked]
-    return "\n\n".join([*parts, f"**{_('Solution')}**", answered] if solutions else parts)
+    if solutions:
+        answered = solution(task) if isinstance(task, Problem) else replies(task, links)
+        parts += [f"**{_('Solution')}**", answered]
+    return "\n\n".join(parts)
 
 
 def lettered(texts: dict[str, str]) -> str:
@@ -88,14 +90,19 @@ def replies(question: Question, links: bool) -> str:
         for letter, option in zip(LETTERS, question.options, strict=True)
     }
     answer = _("**Answer:** @answer.", answer=question.answer)
-    section = translated(question.section)
-    if links:
-        section = f"[{section}]({question.kind.page}.ipynb#{question.anchor})"
     return "\n\n".join(
         [
             f"{answer} {others.pop(question.answer)} *({marks(question.marks)})*",
             _("Why the other options are wrong:"),
             lettered(others),
-            _('The book explains this under "@section".', section=section),
+            where_explained(question, ".ipynb" if links else None),
         ]
     )
+
+
+def where_explained(question: Question, suffix: str | None) -> str:
+    """Name the question's section. With the `suffix` of the chapter's file, link to it too."""
+    section = translated(question.section)
+    if suffix:
+        section = f"[{section}]({question.kind.page}{suffix}#{question.anchor})"
+    return _('The book explains this under "@section".', section=section)
