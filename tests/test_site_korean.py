@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from faithful import all_catalogues
 from messages import all_pages, catalogues, translated_pages
-from nplearn.book.catalogue import read_entries
+from nplearn.book.catalogue import read_catalogue
 from passages import HANGUL
 from tests.conftest import DESKTOP
 from tests.test_site import BROKEN_MATHS, SCROLLS_SIDEWAYS, serious_findings
@@ -60,9 +60,9 @@ def test_links_lead_somewhere_and_large_files_are_shared(site, korean):
 
 def test_english_is_left_only_where_a_translation_is_missing(korean):
     """So a passage that no catalogue offers to a translator fails here."""
-    done = {path: [one for one in read_entries(path) if one.done] for path in all_catalogues()}
+    done = {path: read_catalogue(path).finished() for path in all_catalogues()}
     missing = {
-        path.stem: messages.keys() - {entry.english for entry in done.get(path, [])}
+        path.stem: messages.keys() - done.get(path, {}).keys()
         for path, messages in catalogues().items()
     }
     for page in translated_pages():

@@ -7,12 +7,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from babel.messages.pofile import read_po
 
 from catalogues import updated, write
 from faithful import all_catalogues, faults, report
 from messages import PROBLEMS, catalogues
-from nplearn.book.catalogue import Entry, read_entries, translations
+from nplearn.book.catalogue import read_catalogue, translations
 from nplearn.book.language import _, language
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.command import main
@@ -24,6 +23,21 @@ from plot_words import plot_messages
 PAGE, GLOSSARY = Path("01-histogram.po"), Path("c-glossary.po")
 ENGLISH = "The **density** $p(x)$ of five waits is −0.25, as `pdf` and [chapter 3](03.ipynb#a) say."
 KOREAN = "`pdf`와 [3장](03.ipynb#a)에 따르면 대기 시간 5개의 **밀도(density)**는 $p(x)$, −0.25이다."
+TRANSLATORS_FILE = f'''# A remark on the whole file.
+msgid ""
+msgstr ""
+"Language: ko\\n"
+"Content-Type: text/plain; charset=UTF-8\\n"
+"X-Generator: an editor\\n"
+
+# A remark on one entry.
+#, no-wrap
+msgid "Kept {{x}} 5%s"
+msgstr "그대로"
+
+msgid "{ENGLISH}"
+msgstr "{KOREAN}"
+'''
 
 
 @pytest.mark.parametrize("catalogue", all_catalogues(), ids=lambda path: path.stem)
@@ -77,26 +91,58 @@ def test_what_would_break_a_page_is_a_fault(english, korean, catalogue, fault):
     assert fault in " ".join(faults(english, korean, catalogue))
 
 
-def test_a_changed_passage_shows_in_english_and_keeps_its_korean_as_a_hint(tmp_path):
-    changed, path = ENGLISH.replace("0.25", "0.35"), tmp_path / PAGE
-    old = [Entry(ENGLISH, KOREAN), Entry("Kept", "그대로"), Entry("Cut out", "삭제")]
-    write(path, updated(old, ["Kept", changed, "Quite new"]), {})
-    hint = Entry(changed, KOREAN, fuzzy=True, previous=ENGLISH)
-    assert read_entries(path) == [Entry("Kept", "그대로"), hint, Entry("Quite new")]
-    assert translations(path) == {"Kept": "그대로"}
-    assert updated([hint], [ENGLISH])[0].done  # The change was taken back.
+@pytest.fixture
+def po(tmp_path):
+    path = tmp_path / PAGE
+    path.write_text(TRANSLATORS_FILE, encoding="utf-8")
+    return path
 
 
-def test_bold_ends_before_a_particle(tmp_path):
-    write(path := tmp_path / PAGE, [Entry(ENGLISH, KOREAN)], {})
+def follow(path, *english):
+    write(path, updated(read_catalogue(path), dict.fromkeys(english, "")))
+    return path.read_text(encoding="utf-8")
+
+
+def test_a_catalogue_whose_english_stands_is_written_as_it_was(po):
+    assert follow(po, "Kept {x} 5%s", ENGLISH) == TRANSLATORS_FILE
+
+
+def test_a_changed_passage_shows_in_english_and_nothing_that_was_written_is_lost(po):
+    changed = ENGLISH.replace("0.25", "0.35")
+    text = follow(po, changed, "Quite new")
+    assert f'#, fuzzy\nmsgid "{changed}"\nmsgstr "{KOREAN}"' in text
+    assert translations(po) == {}
+    assert '# A remark on one entry.\n#~ msgid "Kept {x} 5%s"\n#~ msgstr "그대로"' in text
+    assert follow(po, changed, "Quite new") == text
+
+
+@pytest.mark.parametrize(
+    ("right", "wrong", "line"),
+    [
+        ('"그대로"', '"그대로', 11),
+        ('"그대로"', '그대로"', 11),
+        ("그대로", '"그"대로', 11),
+        ("그대로", r"$\times$ $\frac12$", 11),
+        ('msgstr "그대로"', 'msgst "그대로"', 11),
+        ('msgstr "그대로"', "", 10),
+        (ENGLISH, "Kept {x} 5%s", 13),
+    ],
+)
+def test_a_broken_catalogue_is_an_error_with_its_line(po, right, wrong, line):
+    po.write_text(TRANSLATORS_FILE.replace(right, wrong), encoding="utf-8")
+    with pytest.raises(ValueError, match=f"01-histogram.po, line {line}: "):
+        read_catalogue(po)
+
+
+def test_the_layouts_of_gettexts_tools_are_read(po):
+    indented = '#| msgid "Old"\nmsgid   "A "\n        "bin"\nmsgstr  ""\n        "구간"\n\n'
+    po.write_text(f'{indented}#~| msgid "A"\n#~ msgid   "B"\n#~ msgstr  "나"\n', encoding="utf-8")
+    assert translations(po) == {"A bin": "구간"}
+
+
+def test_bold_ends_before_a_particle(po):
     assert "**" in MARKDOWN.render(KOREAN)
-    assert "</strong>는" in MARKDOWN.render(translations(path)[ENGLISH])
-
-
-def test_babel_reads_the_same_from_a_catalogue():
-    with PROBLEMS.open("rb") as file:
-        theirs = [(message.id, message.string) for message in read_po(file) if message.id]
-    assert [entry[:2] for entry in read_entries(PROBLEMS)] == theirs
+    assert "</strong>는" in MARKDOWN.render(translations(po)[ENGLISH])
 
 
 def test_only_english_words_are_offered_for_translation():

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from messages import FOLDER, GLOSSARY, PROBLEMS, QUESTIONS
-from nplearn.book.catalogue import read_entries, with_closed_emphasis
+from nplearn.book.catalogue import read_catalogue, with_closed_emphasis
 from passages import HANGUL, MARKDOWN
 
 NUMBER = re.compile(r"(?:(?<![\w)%])[−-])?\d+(?:,\d{3})*(?:\.\d+)*%?")
@@ -128,9 +128,9 @@ def entry_shape(text: str) -> bool | None:
 
 def report(catalogue: Path) -> list[str]:
     return [
-        f"{catalogue.name}: {' '.join(found)}\n  {entry.english}\n  {entry.translation}"
-        for entry in read_entries(catalogue)
-        if entry.done and (found := list(faults(entry.english, entry.translation, catalogue)))
+        f"{catalogue.name}: {' '.join(found)}\n  {english}\n  {korean}"
+        for english, korean in read_catalogue(catalogue).finished().items()
+        if (found := list(faults(english, korean, catalogue)))
     ]
 
 
@@ -140,4 +140,7 @@ def all_catalogues() -> list[Path]:
 
 if __name__ == "__main__":
     paths = [Path(name) for name in sys.argv[1:]] or all_catalogues()
-    sys.exit("\n\n".join(fault for path in paths for fault in report(path)) or 0)
+    try:
+        sys.exit("\n\n".join(fault for path in paths for fault in report(path)) or 0)
+    except ValueError as error:
+        sys.exit(str(error))
