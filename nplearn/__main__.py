@@ -7,6 +7,7 @@ import sys
 from ._command import verify
 
 CLOSED_PIPE = 141  # What a shell reports for any program that a closed pipe stops.
+INTERRUPTED = 130  # And for one that Ctrl-C stops.
 
 
 def main(arguments: list[str] | None = None) -> int:
@@ -17,6 +18,9 @@ def main(arguments: list[str] | None = None) -> int:
     except BrokenPipeError:  # The reader, such as `head`, has had enough.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes at exit.
         return CLOSED_PIPE
+    except KeyboardInterrupt as stop:  # A command may give it a message in the user's language.
+        print(f"nplearn: {str(stop) or 'Stopped.'}", file=sys.stderr)
+        return INTERRUPTED
     return status
 
 

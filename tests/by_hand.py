@@ -46,6 +46,7 @@ def edge_rules(xs, low, high):
 
 
 def histogram(q):
+    assert "includes its left edge but not its right" in q
     xs, origin, b, x = sample(q), given(q, "x_0"), given(q, "b"), given(q, "x")
     low, N = origin + (x - origin) // b * b, len(xs)
     p, other_edge, both, neither = edge_rules(xs, low, low + b) / (N * b)
@@ -53,6 +54,7 @@ def histogram(q):
 
 
 def histogram_area(q):
+    assert "includes its left edge but not its right" in q
     xs, b, (start, stop) = sample(q), given(q, "b"), numbers(q)[-2:]
     heights = [np.mean(xs // b == x // b) / b for x in np.arange(start, stop)]
     ends = heights[0] + heights[-1]
@@ -60,6 +62,7 @@ def histogram_area(q):
 
 
 def naive_estimator(q):
+    assert "includes its right edge but not its left" in q
     xs, b, x = sample(q), given(q, "b"), given(q, "x")
     other_edge, p, both, neither = edge_rules(xs, x - b / 2, x + b / 2) / (len(xs) * b)
     return (

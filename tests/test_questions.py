@@ -78,6 +78,24 @@ def test_the_mock_exam_examines_the_core_with_a_third_of_its_marks_for_reasons()
         assert not re.search(r"seed|\bEM\b|KS statistic|[AB]IC|[Mm]aximum likelihood", text)
 
 
+def test_the_mock_exam_has_a_line_for_a_name_and_no_two_mistakes_with_one_value():
+    assert ["Name: " in text for _, text in pages()] == [True, False]
+    for *_, task in exam():
+        if not isinstance(task, Question):
+            assert len({f"{value:.3g}" for value in task.mistakes.values()}) == len(task.mistakes)
+
+
+@pytest.mark.parametrize(
+    ("word", "chapter"),
+    [("Parzen|Gaussian", 3), ("Mahalanobis", 4), ("k-NN", 5), ("Laplace", 7), ("slider", 99)],
+)
+def test_no_question_uses_a_word_before_its_chapter_or_needs_a_screen(word, chapter):
+    for question in QUESTIONS:
+        if 0 < question.kind.chapter < chapter:  # The introduction names what is to come.
+            texts = [question.text, *(text for one in question.options for text in one[:2])]
+            assert not re.search(word, " ".join(texts)), question.name
+
+
 def test_an_entry_saved_by_notepad_is_read(tmp_path):
     (path := tmp_path / "07-naive-bayes.toml").write_text(ENTRY, "utf-8-sig", newline="\r\n")
     (question,) = read(path)

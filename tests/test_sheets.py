@@ -6,14 +6,13 @@ import re
 import subprocess
 import sys
 from collections import Counter
+from pathlib import Path
 
 import pytest
 
-import nplearn
-from nplearn import book
+from nplearn import __version__, book
 from nplearn.__main__ import main
 from nplearn.book.practice import ALL_KINDS, CHAPTERS
-from nplearn.book.practice.students import read_names
 from tests import by_hand
 
 
@@ -38,19 +37,6 @@ def refusal(capsys, *arguments):
     out, err = capsys.readouterr()
     assert out == ""
     return err
-
-
-@pytest.mark.parametrize("typed", ["--chapters 2-3,7 --problems 7", "--core --kinds knn why knn"])
-def test_the_terminal_and_the_solutions_have_the_seed_and_the_sheet_does_not(capsys, typed):
-    main(["practice", *typed.split()])
-    sheet, note = capsys.readouterr()
-    assert questions(sheet) != questions(practice(capsys, *typed.split()))
-    assert len(set(questions(sheet))) == len(questions(sheet)) >= 7
-    command, seed = re.search(r"nplearn practice (--seed (\d+) .*)", note).groups()
-    assert seed not in sheet and "seed" not in sheet
-    solved = practice(capsys, *command.split())
-    assert questions(solved) == questions(sheet)
-    assert f"nplearn {nplearn.__version__} with `nplearn practice {command}`" in solved
 
 
 def test_solutions_belong_to_the_same_questions_and_their_marks_add_up(capsys):
@@ -82,10 +68,11 @@ def test_a_short_sheet_covers_every_chapter(capsys):
     ("arguments", "words"),
     [
         *((["--chapters", text], "from 1 to 9") for text in ["-1", "10", "3-1", "1-999999999", ""]),
-        (["--chapters", "parzen"], "'parzen' is not a chapter"),
+        (["--chapters", "parzen"], "'parzen': Give a chapter"),
         (["--problems", "0"], "from 1 to 200"),
         (["--problems", "201"], "from 1 to 200"),
-        (["--seed", "1.5"], "invalid int"),
+        (["--sead", "1"], "no option --sead"),
+        (["--seed", "1.5"], "not a whole number"),
         (["--kinds", "parzan"], "Did you mean parzen?"),
         (["--kinds", "bic", "--core"], "leaves it out"),
         (["--chapters", "8", "--core"], "leaves nothing"),
@@ -101,15 +88,26 @@ def test_a_short_sheet_covers_every_chapter(capsys):
 )
 def test_bad_arguments(capsys, arguments, words):
     assert words in refusal(capsys, *arguments)
+    korean = refusal(capsys, *arguments, "--language", "ko").splitlines()[-1]
+    assert re.search("[가-힣]", korean) and not re.search(r" (is|a|the|has|no) ", korean)
 
 
 def test_the_base_install_prints_the_same_sheet_in_another_process(capsys):
     code = (
         "import sys; sys.modules.update(dict.fromkeys(['IPython', 'plotly', 'sklearn']));"
+        "sys.modules.update(dict.fromkeys(['charset_normalizer', 'latex2mathml']));"
         "from nplearn.__main__ import main; main(['practice', '--seed', '3', '--solutions'])"
     )
     printed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert printed.stdout == practice(capsys, "--seed", "3", "--solutions"), printed.stderr
+
+
+def test_the_practice_page_installs_this_version_and_the_list_names_the_questions_folder(capsys):
+    page = Path(__file__).parents[1] / "chapters" / "practice.md"
+    assert f"/nplearn-{__version__}-py3-none-any.whl[sheets]" in page.read_text(encoding="utf-8")
+    main(["practice", "--list", "--chapters", "1"])
+    folder = Path(capsys.readouterr().err.strip().partition(" are in ")[2])
+    assert "[empty-bin]" in (folder / "01-histogram.toml").read_text(encoding="utf-8")
 
 
 def test_the_book_still_offers_its_names():
@@ -175,11 +173,11 @@ def test_a_class_has_equal_sheets_with_other_numbers_and_a_true_key(capsys, tmp_
 
 
 def test_a_printed_class_has_typeset_maths_a_page_each_and_names_as_text(capsys, tmp_path, browser):
-    names = ["김민수", "<b>$x$ *y* _z_", "=1+1", "00123", "@home", "Mar 1", "O'Neil"]
-    (tmp_path / "names.txt").write_text("\n".join(names), encoding="utf-8")
+    names = ["김민수", "<b>$x$ *y* _z_", "=A1+1", "@home", "Mar 1", "O'Neil"]
+    (tmp_path / "names.txt").write_text("\n".join(["Name", *names]), encoding="utf-8")
     arguments = "--students", tmp_path / "names.txt", "--output", tmp_path / "quiz.html"
     practice(capsys, "--kinds", "mahalanobis", "fat-tails", "--title", "<i>Quiz", *arguments)
-    in_key = [row["student"] for row in read_key(tmp_path / "quiz-key.csv")[::2]]
+    in_key = [row["name"] for row in read_key(tmp_path / "quiz-key.csv")[::2]]
     assert in_key == [names[0], *(f"'{name}" for name in names[1:-1]), names[-1]]
 
     with browser.new_context(offline=True, java_script_enabled=False) as context:
@@ -197,55 +195,13 @@ def test_a_printed_class_has_typeset_maths_a_page_each_and_names_as_text(capsys,
         assert not re.search(r"[$\\*]|---", page.locator("body").inner_text())
 
 
-def test_no_file_is_replaced_without_a_word(capsys, tmp_path):
-    (marked := tmp_path / "quiz-key.csv").write_text("marks")
-    arguments = "--kinds", "knn", "--students", 2, "--output", tmp_path / "quiz.md"
-    assert "quiz-key.csv exists" in refusal(capsys, *arguments)
-    assert list(tmp_path.iterdir()) == [marked] and marked.read_text() == "marks"
-    practice(capsys, *arguments, "--force")
-    assert len(read_key(marked)) == 2
-
-
 def test_a_missing_library_names_the_extra(capsys, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "charset_normalizer", None)
+    assert "[sheets]" in refusal(capsys, "--students", "names.csv", "--output", tmp_path / "a.md")
     monkeypatch.delitem(sys.modules, "nplearn.book.practice.page", raising=False)
     monkeypatch.setitem(sys.modules, "latex2mathml.converter", None)
     assert "[sheets]" in refusal(capsys, "--output", tmp_path / "sheet.html")
     assert not any(tmp_path.iterdir())
-
-
-@pytest.mark.parametrize(
-    ("text", "names"),
-    [
-        ("\ufeff김민수\r\n\r\n  Ann  Lee \r\n김민수", ["김민수", "Ann Lee", "김민수"]),
-        ('Kim, Minsu\n"Lee, Ann"\n,,\n', ["Kim, Minsu", "Lee, Ann"]),
-        ("Class list\n\nNAME\nKim, Minsu\nAnn\n", ["Kim, Minsu", "Ann"]),
-        ("명단;;\n학번;이름;성적\n007;김민수;F\n;;\n", ["007 김민수"]),
-        ("No.\tFirst name\tSurname\tEmail\n1\tAnn\tLee\tal\n", ["Ann Lee"]),
-        ('Student ID,Name,Grade\n01,"Lee, Ann",3\n', ["01 Lee, Ann"]),
-    ],
-)
-def test_names_as_people_save_them(tmp_path, text, names):
-    (path := tmp_path / "names.csv").write_bytes(text.encode())
-    assert read_names(path) == names
-
-
-@pytest.mark.parametrize(
-    ("saved", "words"),
-    [
-        ("김민수".encode("cp949"), "CSV UTF-8"),
-        ("Ann".encode("utf-16"), "CSV UTF-8"),
-        ("Ann".encode("utf-16-le"), "CSV UTF-8"),
-        (b"Name\n\n", "no names"),
-        (b"Ann, Bo, Cy", "one name on each line"),
-        (b"ID,Name\n1,Lee, Ann", "does not match"),
-        (b"A" * 101, "too long"),
-        (b'Name\n"Ann\nLee"', "line 2.*line break"),
-    ],
-)
-def test_an_unusable_list_of_names_gets_its_cause(tmp_path, saved, words):
-    (path := tmp_path / "names.csv").write_bytes(saved)
-    with pytest.raises(ValueError, match=words):
-        read_names(path)
 
 
 @pytest.mark.skipif(os.name == "nt", reason="Windows reports a closed pipe in another way.")

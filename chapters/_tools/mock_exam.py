@@ -7,10 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from nplearn.book.practice.selection import choose, named
-from nplearn.book.practice.sheet import Item, instructions, item_markdown, sheets
+from nplearn.book.practice.sheet import Item, instructions, item_markdown, name_line, sheets
 
 CHAPTERS = Path(__file__).resolve().parents[1]
-SEED = 92
+SEED = 2705  # No two mistakes in a problem give one value, and the balances suit their families.
 # The core only. No question here needs a figure, or gives away another's answer.
 SET = """
     why-memory-based histogram wider-bins-and-defects naive_estimator naive-repairs-origin
@@ -45,7 +45,8 @@ def pages() -> Iterator[tuple[Path, str]]:
     for name, opening in OPENINGS.items():
         solved = opening is SOLUTIONS
         problems = [item_markdown(n, item, solved, links=True) for n, item in enumerate(items, 1)]
-        yield CHAPTERS / name, "\n\n".join([opening, instructions(items, solved), *problems]) + "\n"
+        top = [opening] if solved else [opening, name_line()]
+        yield CHAPTERS / name, "\n\n".join([*top, instructions(items, solved), *problems]) + "\n"
 
 
 if __name__ == "__main__":

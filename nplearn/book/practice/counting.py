@@ -45,7 +45,8 @@ def histogram(rng: Random) -> Problem:
     return Problem(
         _(
             "A sample is @sample. Its histogram has the origin $x_0 = @origin$ and the bin "
-            r"width $b = @b$. Find the density estimate $\hat p(x)$ at $x = @x$.",
+            r"width $b = @b$. A bin includes its left edge but not its right. Find the density "
+            r"estimate $\hat p(x)$ at $x = @x$.",
             origin=origin,
             b=b,
             x=x,
@@ -101,8 +102,8 @@ def histogram_area(rng: Random) -> Problem:
     return Problem(
         _(
             "A sample is @sample. Its histogram has the origin $x_0 = 0$ and the bin width $b "
-            "= @b$. What probability does this density give to the interval $[@start, "
-            "@stop)$?",
+            "= @b$. A bin includes its left edge but not its right. What probability does this "
+            "density give to the interval $[@start, @stop)$?",
             b=b,
             start=start,
             stop=stop,
@@ -153,7 +154,8 @@ def naive_estimator(rng: Random) -> Problem:
     return Problem(
         _(
             r"A sample is @sample. Find the naive estimate $\hat p(x)$ with the width $b = "
-            "@b$, at $x = @x$.",
+            "@b$, at $x = @x$. The window is centred on $x$, has the full width $b$, and includes "
+            "its right edge but not its left.",
             b=b,
             x=x,
             sample=listed(sample),

@@ -133,7 +133,8 @@ def mahalanobis_kernel(rng: Random) -> Problem:
         _(
             r"Two observations are @first and @second. Find their Parzen estimate $\hat p(x)$ "
             "with the Gaussian kernel and the bandwidth $b = @b$, at $x = @x$. Use the "
-            "Mahalanobis distance, with the given covariance matrix $S = @S$.",
+            "Mahalanobis distance, with the given covariance matrix $S = @S$. The kernel's "
+            "covariance is $b^2 S$.",
             b=b,
             x=x,
             S=S,

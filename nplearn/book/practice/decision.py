@@ -123,9 +123,9 @@ def naive_bayes(rng: Random) -> Problem:
             _(
                 "Build a naive Bayes classifier. For the balance, fit an exponential to the bad "
                 "loans, and a normal to the good ones (divisor $N - 1$, for $N$ good loans). Cut "
-                "the amounts of both classes together into @L bins of equal frequency. Use "
-                "Laplace smoothing with $k = @k$ for the levels and the bins, but not for the "
-                "priors.",
+                "the amounts of both classes together into @L bins of equal frequency, with each "
+                "threshold midway between two neighbours. Use Laplace smoothing with $k = @k$ for "
+                "the levels and the bins, but not for the priors.",
                 L=L,
                 k=k,
             ),

@@ -82,7 +82,8 @@ def aic(rng: Random) -> Problem:
         _(
             "Some waiting times are @sample minutes. A normal density fitted to them has the "
             r"log-likelihood $\hat\ell = @rival$. Fit an exponential. Which family does AIC "
-            "prefer? Your final answer is the AIC of the exponential.",
+            r"prefer? Your final answer is the AIC of the exponential. With $m$ parameters and "
+            r"natural logarithms, AIC is $2m - 2\hat\ell$.",
             rival=rival,
             sample=listed(sample),
         ),
@@ -139,6 +140,10 @@ def bic(rng: Random) -> Problem:
                 N=N,
             ),
             table([_("Model"), _("Log-likelihood")], rows),
+            _(
+                r"With $m$ free parameters and the log-likelihood $\hat\ell$, BIC is "
+                r"$m \ln N - 2\hat\ell$."
+            ),
             _(r"Which model does BIC prefer? Your final answer is $\text{BIC}_B - \text{BIC}_A$."),
         ),
         working,

@@ -55,7 +55,8 @@ def parzen(rng: Random) -> Problem:
     return Problem(
         _(
             r"A sample is @sample. Find the Parzen estimate $\hat p(x)$ with the Gaussian "
-            "kernel and the bandwidth $b = @b$, at $x = @x$.",
+            "kernel and the bandwidth $b = @b$, at $x = @x$. The bandwidth is the kernel's "
+            "standard deviation.",
             b=b,
             sample=listed(sample),
             x=f"{x:g}",
@@ -103,7 +104,8 @@ def parzen_in_two_dimensions(rng: Random) -> Problem:
     return Problem(
         _(
             r"A sample in two dimensions is @sample. Find the Parzen estimate $\hat p(x)$ with "
-            "the spherical Gaussian kernel and the bandwidth $b = @b$, at $x = @x$.",
+            "the spherical Gaussian kernel and the bandwidth $b = @b$, at $x = @x$. The bandwidth "
+            "is the kernel's standard deviation.",
             b=b,
             x=x,
             sample=listed(sample),

@@ -89,7 +89,12 @@ def laplace(rng: Random) -> Problem:
                 feature=feature,
             ),
             by_class(feature.capitalize(), bad, good),
-            _("Find $@asked$, with Laplace smoothing and $k = @k$.", asked=asked, k=k),
+            _(
+                "Find $@asked$, with Laplace smoothing and $k = @k$. The feature's levels are all "
+                "those in the table.",
+                asked=asked,
+                k=k,
+            ),
         ),
         working,
         lambda: likelihood(Categorical(), k, bad, good, level),
@@ -181,10 +186,16 @@ def binned(rng: Random, cutting: str, binner: Any, cut: Callable, other_cut: Cal
 
 
 def equal_width(rng: Random) -> Problem:
-    cutting = N_("Cut the amounts of both classes together into @L bins of equal width.")
+    cutting = N_(
+        "Cut the amounts of both classes together into @L bins of equal width, from the smallest "
+        "amount to the largest."
+    )
     return binned(rng, cutting, EqualWidth, work_equal_width, work_equal_frequency)
 
 
 def equal_frequency(rng: Random) -> Problem:
-    cutting = N_("Cut the amounts of both classes together into @L bins of equal frequency.")
+    cutting = N_(
+        "Cut the amounts of both classes together into @L bins of equal frequency, with each "
+        "threshold midway between two neighbours."
+    )
     return binned(rng, cutting, EqualFrequency, work_equal_frequency, work_equal_width)

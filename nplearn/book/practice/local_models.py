@@ -83,8 +83,9 @@ def parzen_classifier(rng: Random) -> Problem:
         _(
             "Class A has the observations @of_A, and class B has @of_B. Each class gets a "
             "Parzen estimate with the spherical Gaussian kernel and the bandwidth $b = @b$, "
-            "and its prior is its share of the observations. Which class is predicted at $x = "
-            r"@x$? Your final answer is $P(A \mid x)$.",
+            "and its prior is its share of the observations. The bandwidth is the kernel's "
+            "standard deviation. Which class is predicted at $x = @x$? "
+            r"Your final answer is $P(A \mid x)$.",
             b=b,
             x=x,
             of_A=listed(sample[:N_A]),
@@ -124,7 +125,8 @@ def kernel_regression(rng: Random) -> Problem:
             table([_("Input $x^t$"), _("Output $y^t$")], zip(sample, y, strict=True)),
             _(
                 r"Find the Nadaraya-Watson estimate $\hat m(x)$ with the Gaussian kernel and the "
-                "bandwidth $b = @b$, at $x = @x$.",
+                "bandwidth $b = @b$, at $x = @x$. The bandwidth is the kernel's standard "
+                "deviation.",
                 b=b,
                 x=x,
             ),

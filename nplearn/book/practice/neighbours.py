@@ -79,7 +79,8 @@ def smooth_knn(rng: Random) -> Problem:
     return Problem(
         _(
             r"A sample is @sample. Find the smoothed k-nearest-neighbour estimate $\hat p(x)$ "
-            "with the Gaussian kernel and $k = @k$, at $x = @x$.",
+            "with the Gaussian kernel and $k = @k$, at $x = @x$. Every observation has a kernel, "
+            "whose standard deviation is $d_k(x)$.",
             k=k,
             x=x,
             sample=listed(sample),
@@ -122,7 +123,7 @@ def knn_in_two_dimensions(rng: Random) -> Problem:
     return Problem(
         _(
             "A sample in two dimensions is @sample. Find the k-nearest-neighbour estimate "
-            r"$\hat p(x)$ with $k = @k$, at $x = @x$.",
+            r"$\hat p(x)$ with $k = @k$, at $x = @x$. Use the Euclidean distance.",
             k=k,
             x=x,
             sample=listed(sample),

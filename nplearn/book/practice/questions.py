@@ -8,18 +8,17 @@ from pathlib import Path
 from random import Random
 from typing import Any, ClassVar, NamedTuple
 
-from ..language import _, translated
+from ..language import N_, _, translated
 from .question_figures import FIGURES
 
 FOLDER = Path(__file__).with_name("why")
 LETTERS = "ABCD"
-PAIR = "two texts in brackets"
 FIELDS = {  # The shape of each field, and how an error describes it.
-    "section": (str, "the heading of a section, in quotes"),
-    "question": (str, "a text in quotes"),
-    "right": ([str, str], f"{PAIR}: the option and its reply"),
-    "wrong": ([[str, str]] * 3, f"a list of three options, each as {PAIR}: it and its reply"),
-    "figure": ([str, str], f"{PAIR}: the figure's name and its description"),
+    "section": (str, N_("the heading of a section, in quotes")),
+    "question": (str, N_("a text in quotes")),
+    "right": ([str, str], N_("two texts in brackets: the option and its reply")),
+    "wrong": ([[str, str]] * 3, N_("three options, each in brackets with its reply")),
+    "figure": ([str, str], N_("two texts in brackets: the figure's name and its description")),
 }
 
 
@@ -97,38 +96,52 @@ def read(path: Path) -> list[Question]:
         entries = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except ValueError as error:
         raise ValueError(
-            f"{path} is not TOML in UTF-8: {error}. Each question needs its own [id], and a text "
-            "with a backslash needs 'single quotes'."
+            _(
+                "@path is not TOML in UTF-8: @error. Each question needs its own [id], and a text "
+                "with a backslash needs 'single quotes'.",
+                path=path,
+                error=error,
+            )
         ) from None
     questions = []
     for name, entry in entries.items():
         if fault := find_fault(name, entry):
-            raise ValueError(f"{path}, question [{name}]: {fault}.")
+            raise ValueError(
+                _("@path, question [@name]: @fault.", path=path, name=name, fault=fault)
+            )
         pairs = [entry["right"], *entry["wrong"]]
         options = [Option(text, reply, right=n == 0) for n, (text, reply) in enumerate(pairs)]
         figure = tuple(entry["figure"]) if "figure" in entry else None
         kind, section, text = QuestionKind(path.stem), entry["section"], entry["question"]
         questions.append(Question(name, kind, section, text, tuple(options), figure))
     if not questions:
-        raise ValueError(f"{path} has no question. Add one, or delete the file.")
+        raise ValueError(_("@path has no question. Add one, or delete the file.", path=path))
     return questions
 
 
 def find_fault(name: str, entry: Any) -> str | None:
     if not re.fullmatch(r"[a-z0-9]+(-[a-z0-9]+)+", name) or not isinstance(entry, dict):
-        return "start with an id of small words and hyphens, in brackets, such as [empty-bin]"
+        return _("start with an id of small words and hyphens, in brackets, such as [empty-bin]")
     if unknown := entry.keys() - FIELDS.keys():
-        return f"there is no field {min(unknown)!r}. The fields are {', '.join(FIELDS)}"
+        return _(
+            "there is no field '@name'. The fields are @all",
+            name=min(unknown),
+            all=", ".join(FIELDS),
+        )
     for field, (expected, description) in FIELDS.items():
         if (field in entry or field != "figure") and shape(entry.get(field)) != expected:
-            return f"{field!r} must be {description}"
+            return _("'@field' must be @description", field=field, description=_(description))
     texts = [entry["question"], *entry["right"], *(text for one in entry["wrong"] for text in one)]
     if any(re.search(r"[\b\t\f\r]", text) for text in texts):  # Such as the \t of "\times".
-        return "a text with a backslash needs 'single quotes'"
+        return _("a text with a backslash needs 'single quotes'")
     if len({option for option, _reply in [entry["right"], *entry["wrong"]]}) < len(LETTERS):
-        return "two options are the same"
+        return _("two options are the same")
     if "figure" in entry and entry["figure"][0] not in FIGURES:
-        return f"there is no figure {entry['figure'][0]!r}. The figures are {', '.join(FIGURES)}"
+        return _(
+            "there is no figure '@name'. The figures are @all",
+            name=entry["figure"][0],
+            all=", ".join(FIGURES),
+        )
     return None
 
 

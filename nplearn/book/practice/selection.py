@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, count, islice, zip_longest
 from random import Random
 
+from ..language import _
 from . import ALL_KINDS, AnyKind
 from .problem import Kind
 from .questions import QUESTION_KINDS, Question, QuestionKind
@@ -21,8 +22,16 @@ def named(name: str) -> Sequence[Choice]:
     for spelling in name, name.lower().replace("-", "_"):
         if spelling in known:
             return known[spelling]
-    guess = "".join(f" Did you mean {near}?" for near in difflib.get_close_matches(name, known, 1))
-    raise ValueError(f"No kind is named {name!r}.{guess} --list prints the names.")
+    refusal = _("No kind is named @name. --list prints the names.", name=repr(name))
+    near = difflib.get_close_matches(name, known, 1)
+    raise ValueError(" ".join([refusal, *(_("Did you mean @name?", name=one) for one in near)]))
+
+
+def check_count(count: int) -> None:
+    if not 1 <= count <= MOST_PROBLEMS:
+        raise ValueError(
+            _("A sheet has from 1 to @most problems, and not @n.", most=MOST_PROBLEMS, n=count)
+        )
 
 
 def kind_of(choice: Choice) -> AnyKind:
@@ -32,8 +41,7 @@ def kind_of(choice: Choice) -> AnyKind:
 def choose(seed: int, choices: Sequence[Choice], problems: int | None) -> list[Kind | Question]:
     """Return each choice once, or so many problems taken from each chapter in turn."""
     if problems is not None:
-        if not 1 <= problems <= MOST_PROBLEMS:
-            raise ValueError(f"A sheet has from 1 to {MOST_PROBLEMS} problems, and not {problems}.")
+        check_count(problems)
         choices = in_turn(list(dict.fromkeys(choices)), problems)
     unused = {
         kind: [one for one in shuffled(kind, seed) if one not in choices]
@@ -42,7 +50,9 @@ def choose(seed: int, choices: Sequence[Choice], problems: int | None) -> list[K
     }
     for kind, questions in unused.items():
         if choices.count(kind) > len(questions):
-            raise ValueError(f"{kind.name} has only {len(kind.questions)} questions.")
+            raise ValueError(
+                _("@kind has only @n questions.", kind=kind.name, n=len(kind.questions))
+            )
     return [unused[one].pop() if isinstance(one, QuestionKind) else one for one in choices]
 
 
@@ -58,7 +68,9 @@ def in_turn(choices: list[Choice], problems: int) -> list[Choice]:
     turns = chain.from_iterable(zip_longest(*map(repeated, chapters.values())))
     taken = list(islice(filter(None, turns), problems))
     if len(taken) < problems:
-        raise ValueError(f"That choice has only {len(taken)} questions, and not {problems}.")
+        raise ValueError(
+            _("That choice has only @n questions, and not @asked.", n=len(taken), asked=problems)
+        )
     return sorted(taken, key=choices.index)
 
 

@@ -49,6 +49,10 @@ def as_text(text: str) -> str:
     return re.sub(r"[\\`*_\[\]<>&$#|~!]", r"\\\g<0>", " ".join(text.split()))
 
 
+def name_line(label: str = "") -> str:
+    return _("Name: @name", name=as_text(label or "_" * 30))
+
+
 def instructions(items: Sequence[Item], solutions: bool) -> str:
     total = marks(sum(item.task.marks for item in items))
     size = ngettext("@count problem, @marks.", "@count problems, @marks.", len(items), marks=total)

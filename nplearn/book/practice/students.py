@@ -1,106 +1,180 @@
-"""Read a class list: one name on each line, or a table with headings."""
+"""Read the students of a class list for certain, or stop at the line that is in doubt."""
 
-import csv
 import re
-import unicodedata
+from collections.abc import Sequence
 from pathlib import Path
+from textwrap import shorten
+from typing import NamedTuple
 
-LONGEST_NAME = 100
-MOST_BYTES = 1_000_000
-# The heading of a column that identifies a student, in small letters and without spaces or marks.
-HEADING = re.compile(
-    r"(student|full|first|last|given|family|sur)?(names?|id|idnumber)|student(s|no|number)?"
-    r"|(학생)?(이름|성명)|학생명?|학번"
-)
-SAVE_AS = 'Save it as text in UTF-8. In Excel, that is "CSV UTF-8".'
+from ..language import _
+from .class_table import Columns, Doubt, Row, column_of, find_headings, known_columns, read_text
+from .class_words import SUMMARY, TEST_STUDENT, TITLE, role, squeezed
 
-
-def read_names(path: Path) -> list[str]:
-    """Return what each student's sheet calls them, in the file's order."""
-    lines = read_lines(path)
-    for place, line in enumerate(lines):
-        for separator in "\t;,|":
-            headings = cells(line, separator)
-            if columns := [n for n, heading in enumerate(headings) if is_heading(heading)]:
-                # A title above the headings, and columns such as grades, stay off the sheets.
-                rows = [cells(line, separator) for line in lines[place + 1 :]]
-                return checked(path, from_table(path, headings, columns, rows))
-    return checked(path, [from_line(path, line) for line in lines])
+LONGEST_LABEL = 100
+# In a list of one column, a comma belongs to a name only as it does in "Kim, Minsu".
+SECOND_CELL = re.compile(r"[\t;|]|,(?! [^\W\d])")
 
 
-def read_lines(path: Path) -> list[str]:
-    if not path.is_file():
-        raise ValueError(f"--students needs a number or a file of names. There is no file {path}.")
-    if path.stat().st_size > MOST_BYTES:
-        raise ValueError(f"{path} is over 1 MB, which is too large for a list of names.")
+class Student(NamedTuple):
+    """Both are empty if the student is to write them."""
+
+    id: str = ""
+    name: str = ""
+
+    @property
+    def label(self) -> str:
+        return f"{self.id} {self.name}".strip()
+
+
+class ClassList(NamedTuple):
+    students: list[Student]
+    report: list[str]  # What was used, and what was left out.
+
+
+def read_class(path: Path, names: Sequence[str] = (), id_: str | None = None) -> ClassList:
+    """`names` and `id_` are the headings of the columns to use, if the user has chosen them."""
+    chosen = [*names, *filter(None, [id_])]
     try:
-        text = path.read_text(encoding="utf-8-sig")
-    except UnicodeDecodeError:
-        raise ValueError(f"{path} is a workbook, or text in another encoding. {SAVE_AS}") from None
-    if re.search(r"[\x00-\x08\x0e-\x1f]", text):
-        raise ValueError(f"{path} has characters that are not text. {SAVE_AS}")
-    lines = unicodedata.normalize("NFC", text).splitlines()
-    for number, line in enumerate(lines, 1):
-        if line.count('"') % 2 or len(line) > csv.field_size_limit():
-            raise ValueError(
-                f"In {path}, line {number} has a quotation mark with no partner, a cell with a "
-                "line break in it, or far too much text. Put each student on one line."
-            )
-    return [line for line in lines if re.search(r"[^\W_]", line)]
-
-
-def cells(line: str, separator: str) -> list[str]:
-    row = next(csv.reader([line], delimiter=separator, skipinitialspace=True))
-    return [" ".join(cell.split()) for cell in row]
-
-
-def is_heading(cell: str) -> bool:
-    return not re.search(r"[\d,;|]", cell) and bool(
-        HEADING.fullmatch(re.sub(r"[\W_]", "", cell.casefold()))
-    )
-
-
-def from_table(
-    path: Path, headings: list[str], columns: list[int], rows: list[list[str]]
-) -> list[str]:
-    names = []
-    for row in rows:
-        if row == headings:
-            continue
-        if len(headings) == 1:
-            names.append(from_line(path, row[0]))
-        elif (
-            len(row) <= max(columns)
-            or any(row[len(headings) :])
-            or not any(name := [row[column] for column in columns])
-        ):
-            raise ValueError(
-                f"In {path}, the row {', '.join(row)!r} does not match the headings "
-                f"{', '.join(headings)!r}. Correct that row, or delete it."
-            )
+        table, headings = find_headings(read_text(path), chosen)
+        if not table or table[-1] is headings:
+            raise ValueError(_("@path has no names. Put one on each line.", path=path))
+        if headings is None and chosen:
+            cause = _('No line has the heading "@heading".', heading=chosen[0])
+            raise Doubt(table[0], cause)
+        if headings is None:
+            students = distinct({row.line: plain_name(row) for row in table}, table)
+            return ClassList(students, [_("The list has no headings, so each line is a name.")])
+        below = [row for row in table if row.line > headings.line and row.cells != headings.cells]
+        if chosen:
+            id_column = column_of(headings, id_) if id_ else None
+            columns = Columns([column_of(headings, name) for name in names], id_column)
         else:
-            names.append(" ".join(filter(None, name)))
-    return names
+            columns = known_columns(headings, below)
+        return from_table(table, headings, below, columns)
+    except Doubt as doubt:
+        row, cause = doubt.args
+        where = _("@path, line @line: @text", path=path, line=row.line, text=row.text[:200])
+        raise ValueError(f"{where}\n{cause}") from None
 
 
-def from_line(path: Path, line: str) -> str:
-    """Two cells are one student, as in "Kim, Minsu" or a number and a name."""
-    separator = next((mark for mark in "\t;" if mark in line), ",")
-    parts = list(filter(None, cells(line, separator)))
-    if len(parts) > 2:
-        raise ValueError(
-            f"In {path}, the line {line[:60]!r} has several cells. Put one name on each line, or "
-            'give the table a row of headings, with "Name" above the names.'
+def plain_name(row: Row) -> Student:
+    name = row.filled[0]
+    if len(row.filled) > 1 or SECOND_CELL.search(name) or TITLE.search(name) or is_other(name):
+        cause = _(
+            "This may be more than a name, and no line has a known heading. If each line is one "
+            'name, put the line "Name" above them. A table needs headings, such as "ID,Name,Mark". '
+            'If it has others, give those to use, as in: --name-column "Pupil" --id-column "Code"'
         )
-    return ", ".join(parts)
+        raise Doubt(row, cause)
+    return checked(row, Student(name=name))
 
 
-def checked(path: Path, names: list[str]) -> list[str]:
-    if not names:
-        raise ValueError(f"{path} has no names. Put one on each line.")
-    if len(longest := max(names, key=len)) > LONGEST_NAME:
-        raise ValueError(
-            f"In {path}, {longest[:40]!r}... is too long for a name, which has at most "
-            f"{LONGEST_NAME} characters. Put one name on each line."
+def is_other(name: str) -> bool:
+    return bool(role(name) or SUMMARY.fullmatch(squeezed(name)))
+
+
+def from_table(table: list[Row], headings: Row, below: list[Row], columns: Columns) -> ClassList:
+    for row in table[: table.index(headings)]:
+        fits = all(map(row.cell, columns.used)) and len(row.filled) >= min(2, len(headings.filled))
+        if fits and not is_title(row, columns):
+            cause = _("This may be a student above the headings. Move the line, or delete it.")
+            raise Doubt(row, cause)
+    students: dict[int, Student] = {}
+    for row in below:
+        # Above the first student, a row with no name and no ID belongs to the headings.
+        if (students or any(map(row.cell, columns.used))) and not is_no_student(row, columns):
+            students[row.line] = checked(row, student_in(row, headings, columns))
+    if not students:
+        raise Doubt(headings, _("No student follows these headings."))
+
+    used = [headings.cells[column] for column in columns.used]
+    report = [_("Columns used: @headings", headings=quoted(used))]
+    if unused := [heading for heading in headings.filled if heading not in used]:
+        report.append(_("Columns left out: @headings", headings=quoted(unused)))
+    report += [
+        _("Line @line is left out: @text", line=row.line, text=shorten(", ".join(row.filled), 70))
+        for row in table
+        if row.line not in students and row is not headings
+    ]
+    return ClassList(distinct(students, table), report)
+
+
+def is_title(row: Row, columns: Columns) -> bool:
+    """A student's row has numbers too, but none in the name."""
+    texts = [re.sub(r"\d", "", row.text), *map(row.cell, columns.names)]
+    return any(map(TITLE.search, texts)) or is_other(row.filled[0])
+
+
+def quoted(headings: Sequence[str]) -> str:
+    return ", ".join(f'"{" ".join(heading.split())}"' for heading in headings)
+
+
+def is_no_student(row: Row, columns: Columns) -> bool:
+    """Tell a gradebook's own row, such as "Total". A row that has a student number is a student."""
+    words = squeezed("".join(map(row.cell, columns.used)) or row.filled[0])
+    is_test = columns.id is not None and TEST_STUDENT.fullmatch(words)
+    return bool(is_test or SUMMARY.fullmatch(words))
+
+
+def student_in(row: Row, headings: Row, columns: Columns) -> Student:
+    if len(headings.filled) == 1:
+        fits = not SECOND_CELL.search(re.sub(r'"[^"]*"', "x", row.text).strip(",;"))
+        row = row._replace(cells=[", ".join(row.filled)] * len(headings.cells))
+    elif len(row.cells) < len(headings.filled):
+        # The cells may have moved, unless a student number stands where it should.
+        fits = bool(re.search(r"\d", row.cell(columns.id)))
+    else:
+        fits = not any(row.cells[len(headings.cells) :])
+    if not fits:
+        cause = _(
+            "The cells do not match the headings, which are @headings. Give each cell a heading, "
+            "and put quotation marks around a name that has a comma.",
+            headings=quoted(headings.filled),
         )
-    return names
+        raise Doubt(row, cause)
+    parts = {headings.cells[column]: row.cell(column) for column in columns.names}
+    student = Student(row.cell(columns.id), whole_name(parts))
+    if columns.names and (not re.search(r"[^\W\d_]", student.name) or ":" in student.name):
+        raise Doubt(row, _("This line has no name. Write one, or delete the line."))
+    if columns.id is not None and not student.id:
+        cause = _(
+            "This line has no ID. Write one, or delete the line. To use no IDs, add: "
+            "--name-column @headings",
+            headings=" ".join(f'"{heading}"' for heading in parts),
+        )
+        raise Doubt(row, cause)
+    return student
+
+
+def whole_name(parts: dict[str, str]) -> str:
+    """Join the cells under these headings. In Hangul, the surname is first and has no space."""
+    if re.fullmatch("[가-힣]+", "".join(parts.values())):
+        return "".join(parts[one] for one in sorted(parts, key=lambda one: role(one) != "family"))
+    return " ".join(parts.values())
+
+
+def checked(row: Row, student: Student) -> Student:
+    if "\n" in student.label or len(student.label) > LONGEST_LABEL:
+        cause = _(
+            "A name has a line break, or more than @most characters. Put one student on each line.",
+            most=LONGEST_LABEL,
+        )
+        raise Doubt(row, cause)
+    return Student(*(" ".join(text.split()) for text in student))
+
+
+def distinct(students: dict[int, Student], table: list[Row]) -> list[Student]:
+    lines: dict[str, int] = {}
+    for row in table:
+        if student := students.get(row.line):
+            first = lines.setdefault((student.id or student.name).casefold(), row.line)
+            if first != row.line:
+                cause = _(
+                    'Line @line also has "@label". Delete one, or give each student their own ID, '
+                    'under the heading "ID". To name another column of IDs, use --name-column and '
+                    "--id-column.",
+                    line=first,
+                    label=student.id or student.name,
+                )
+                raise Doubt(row, cause)
+    return list(students.values())
