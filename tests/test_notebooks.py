@@ -8,6 +8,8 @@ from pathlib import Path
 import nbformat
 import pytest
 
+from nplearn import book
+from nplearn.book.practice.questions import QUESTION_KINDS
 from refresh import folding
 
 ROOT = Path(__file__).parents[1]
@@ -25,6 +27,12 @@ def cells(path, kind=None):
 
 def outputs(path):
     return [output for cell in cells(path, "code") for output in cell.outputs]
+
+
+def prose(cell):
+    if cell.cell_type == "markdown":
+        return cell.source
+    return " ".join(output.get("data", {}).get("text/markdown", "") for output in cell.outputs)
 
 
 def test_the_contents_list_every_page():
@@ -83,6 +91,21 @@ def test_each_check_is_verified_by_a_solution(path):
 
 
 @each_notebook
+def test_a_solution_states_its_answer_in_prose(path):
+    # Paper may leave the code out, and a bare output does not say what it is.
+    key, solution, solutions = {"book": book}, [], {}
+    for cell in cells(path):
+        if cell.cell_type == "markdown" and cell.source.startswith("##"):
+            solution = []
+        solution.append(prose(cell))
+        solutions |= dict.fromkeys(re.findall(r"(\w+)\.verify\(", cell.source), solution)
+        if "book.Exercise(" in cell.source:
+            exec(cell.source, key)
+    numbers = {name: re.findall(r"\d+\.?\d*", " ".join(texts)) for name, texts in solutions.items()}
+    assert [name for name in numbers if not any(map(key[name].accepts, numbers[name]))] == []
+
+
+@each_notebook
 def test_run_all_does_not_end_in_a_solution(path):
     # JupyterLab selects the last cell, and unfolds the section that holds it.
     text = "\n".join(cell.source for cell in cells(path, "markdown"))
@@ -102,3 +125,29 @@ def test_equation_numbers_are_unique_and_references_find_them():
     numbers = re.findall(r"\\tag\{(.+?)\}", text)
     assert len(numbers) == len(set(numbers))
     assert set(re.findall(r"[Ee]quations?\s\((\w\.\d+)\)", text)) <= set(numbers)
+
+
+def test_the_short_plan_teaches_every_section_that_a_question_tests():
+    text = (ROOT / "chapters" / "i-teachers.md").read_text(encoding="utf-8")
+    plan = re.search(r"(?ms)^## A plan for.*?^## ", text)[0]
+    sections = {question.section for kind in QUESTION_KINDS for question in kind.questions}
+    assert sections <= set(re.findall(r"\[(.+?)\]\(", plan))
+
+
+def code_under(name, heading):
+    inside = False
+    for cell in cells(ROOT / "chapters" / f"{name}.ipynb"):
+        if cell.source.startswith("## "):
+            inside = cell.source.startswith(f"## {heading}")
+        if inside and cell.cell_type == "code":
+            yield cell.source
+
+
+def test_the_recipe_runs_on_from_the_cleaned_table():
+    cleaning = [*code_under("d-which-estimator", "Which estimator when")]
+    cleaning += code_under("d-which-estimator", "Cleaning a CSV file")
+    _, *steps = code_under("08-credit-table", "Now with your own table")
+    names = {}
+    for source in cleaning + steps:
+        exec(source, names)
+    assert names["report"]["weighted"]["log loss"] < names["report"]["baseline"]["log loss"] / 2
