@@ -58,6 +58,7 @@ def labels(*arguments):
         ("Student ID No.,Name\n77,Ann", ["77 Ann"]),
         ("Student #|Name|Advisor Name\n77|Ann|Bo", ["77 Ann"]),
         ("성,이름\n김,민수\n이,민수", ["김민수", "이민수"]),
+        ("Surname,Name\nLee,Ann", ["Ann Lee"]),
         ("Forename,Surname\nAnn,Lee\nAnn,Kim", ["Ann Lee", "Ann Kim"]),
         ("No.\tFirst name\tSurname\tEmail\n1\tAnn\tLee\tal\n", ["Ann Lee"]),
         ("Name,Mark\nPoints Possible,10\nAnn,3\nClass average,3\nTotal,3", ["Ann"]),

@@ -130,9 +130,9 @@ def known_columns(headings: Row, below: Sequence[Row]) -> Columns:
         if role(heading) and any(row.cell(column) for row in below):
             first.setdefault(role(heading), column_of(headings, heading))
     id_ = first.get("number", first.get("id"))
-    for roles in ["full"], ["family", "given"], ["family", "name"], ["name"], ["student"]:
+    for roles in ["full"], ["given", "family"], ["name", "family"], ["name"], ["student"]:
         if all(one in first for one in roles):
-            return Columns(sorted(first[one] for one in roles), id_)
+            return Columns([first[one] for one in roles], id_)
     if len(headings.filled) == 1:
         return Columns([], id_) if id_ is not None else Columns(list(first.values()), None)
     cause = _(
