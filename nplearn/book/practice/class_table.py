@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..language import _
-from .class_words import role, squeezed
+from .class_words import TEST_STUDENT, role, squeezed
 
 MOST_BYTES = 1_000_000
 SEPARATORS = ",\t;|"
@@ -100,11 +100,10 @@ def count_known(table: list[Row], place: int) -> int:
     roles = list(filter(None, map(role, row.cells)))
     if roles != ["student"]:
         return 2 * len(roles)
-    # "Student" alone heads a list from its top, or a table whose numbers begin below it.
-    if len(row.filled) == 1:
-        return place == 0
-    numbers = [any(map(is_number, one.cells)) for one in table[place : place + 2]]
-    return numbers == [False, True]
+    # "Student" alone is a heading if it starts the file, or if the numbers begin below it.
+    if place == 0 and role(row.filled[0]):
+        return not TEST_STUDENT.fullmatch(squeezed(row.text))
+    return [any(map(is_number, one.cells)) for one in table[place : place + 2]] == [False, True]
 
 
 def is_number(cell: str) -> bool:

@@ -14,31 +14,36 @@ ROLES = {
     "|학생(?:번호|id)",
     "id": "id",  # It may be the course system's own, so a student number comes first.
 }
-SPELLING = "english|korean|lastfirst|한글|국문|영문|한자"
+SPELLING = re.compile("english|korean|preferred|lastfirst|한글|국문|영문|한자")
 SUMMARY = re.compile(
     "(?:class|overall|grand|max|min|반|전체)?(?:totals?|averages?|avg|mean|median|maximum|minimum"
-    "|highest|lowest|points|possible|score|stddev|standarddeviation"
-    "|만점|배점|평균|합계|총계|총점|총원|최고점?|최저점?|표준편차|점수)+"
+    "|highest|lowest|points|possible|score|fullmarks|outof|stddev|standarddeviation"
+    "|만점|배점|평균|[합소]?계|총계|총점|총원|최고점?|최저점?|표준편차|점수)+"
 )
 TEST_STUDENT = re.compile("studenttest|teststudent")  # Canvas adds one, with no student number.
-# These are searched for. A title or a heading has one of them, and a person's name has none.
+# These two are searched for. A title has one of these words, and a person's name has none.
 TITLE = re.compile(
-    r"\b(?:names?|students|class|course|roster|section|\d+)\b|:"
+    r"\b(?:names?|students|class|course|roster|section|total|average)\b|:|\d명"
     r"|명단|명부|목록|출석부|과목|교수|학기|분반|이름|성명",
     re.IGNORECASE,
 )
+MORE_THAN_A_NAME = re.compile(r"\b\d|[\t;|@(]")
 
 
 def squeezed(text: str) -> str:
     return re.sub(r"[\W_]", "", text.casefold().replace("#", "no"))
 
 
+def names_nobody(text: str) -> bool:
+    """Tell a title, a heading or a gradebook's own word."""
+    return bool(TITLE.search(text) or role(text) or SUMMARY.fullmatch(squeezed(text)))
+
+
 def role(heading: str) -> str | None:
-    """Say what a heading stands above. It may add a language or itself in one: "성명(한글)"."""
-    parts = filter(None, map(squeezed, re.split(r"[()\[\]/]", heading)))
+    """Say what a heading stands above. It may add a language, or a translation: "성명(한글)"."""
+    parts = [SPELLING.sub("", squeezed(part)) for part in re.split(r"[()\[\]/]", heading)]
     found = [
         next((name for name, words in ROLES.items() if re.fullmatch(words, part)), None)
-        for part in parts
-        if not re.fullmatch(SPELLING, part)
+        for part in filter(None, parts)
     ]
     return found[0] if found and all(found) and not re.search(r"[\t;|]", heading) else None

@@ -64,7 +64,8 @@ def read_key(path: Path) -> Key:
             _(
                 "@path is not a key as this version writes it, so it is not replaced. If you "
                 'added to it, keep a copy, remove what you added, and save it as "CSV UTF-8". '
-                "Otherwise choose another name with --output.",
+                "Otherwise choose another name with --output: the same --seed, options and order "
+                "of the list give the same problems.",
                 path=path,
             )
         ) from None

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from ..language import _
 from .class_table import Columns, Doubt, Row, column_of, find_headings, known_columns, read_text
-from .class_words import SUMMARY, TEST_STUDENT, TITLE, role, squeezed
+from .class_words import MORE_THAN_A_NAME, SUMMARY, TEST_STUDENT, names_nobody, role, squeezed
 
 LONGEST_LABEL = 100
 # In a list of one column, a comma belongs to a name only as it does in "Kim, Minsu".
@@ -59,7 +59,7 @@ def read_class(path: Path, names: Sequence[str] = (), id_: str | None = None) ->
 
 def plain_name(row: Row) -> Student:
     name = row.filled[0]
-    if len(row.filled) > 1 or SECOND_CELL.search(name) or TITLE.search(name) or is_other(name):
+    if len(row.filled) > 1 or MORE_THAN_A_NAME.search(name) or names_nobody(name):
         cause = _(
             "This may be more than a name, and no line has a known heading. If each line is one "
             'name, put the line "Name" above them. A table needs headings, such as "ID,Name,Mark". '
@@ -67,10 +67,6 @@ def plain_name(row: Row) -> Student:
         )
         raise Doubt(row, cause)
     return checked(row, Student(name=name))
-
-
-def is_other(name: str) -> bool:
-    return bool(role(name) or SUMMARY.fullmatch(squeezed(name)))
 
 
 def from_table(table: list[Row], headings: Row, below: list[Row], columns: Columns) -> ClassList:
@@ -101,8 +97,8 @@ def from_table(table: list[Row], headings: Row, below: list[Row], columns: Colum
 
 def is_title(row: Row, columns: Columns) -> bool:
     """A student's row has numbers too, but none in the name."""
-    texts = [re.sub(r"\d", "", row.text), *map(row.cell, columns.names)]
-    return any(map(TITLE.search, texts)) or is_other(row.filled[0])
+    name = " ".join(map(row.cell, columns.names))
+    return names_nobody(row.filled[0]) or names_nobody(name) or bool(re.search(r"\d", name))
 
 
 def quoted(headings: Sequence[str]) -> str:
@@ -134,8 +130,10 @@ def student_in(row: Row, headings: Row, columns: Columns) -> Student:
         raise Doubt(row, cause)
     parts = {headings.cells[column]: row.cell(column) for column in columns.names}
     student = Student(row.cell(columns.id), whole_name(parts))
-    if columns.names and (not re.search(r"[^\W\d_]", student.name) or ":" in student.name):
+    if columns.names and not re.search(r"[^\W\d_]", student.name):
         raise Doubt(row, _("This line has no name. Write one, or delete the line."))
+    if names_nobody(student.name) and not re.search(r"\d", student.id):
+        raise Doubt(row, _("This may not be a student. Delete the line, or give it an ID."))
     if columns.id is not None and not student.id:
         cause = _(
             "This line has no ID. Write one, or delete the line. To use no IDs, add: "
