@@ -154,8 +154,8 @@ def naive_estimator(rng: Random) -> Problem:
     return Problem(
         _(
             r"A sample is @sample. Find the naive estimate $\hat p(x)$ with the width $b = "
-            "@b$, at $x = @x$. The window is centred on $x$, has the full width $b$, and includes "
-            "its right edge but not its left.",
+            "@b$, at $x = @x$. The window's full width is $b$, and it includes its right edge "
+            "but not its left.",
             b=b,
             x=x,
             sample=listed(sample),
