@@ -9,13 +9,14 @@ on:
 permissions:
   contents: read
 
+# Each runner has its version, so that a new image cannot stop a release.
 jobs:
   # The plain commands, as a reader without make types them.
   test:
     strategy:
       fail-fast: false
       matrix:
-        os: [ubuntu-latest, macos-latest, windows-latest]
+        os: [ubuntu-24.04, macos-26, windows-2025]
         python: ["3.11", "3.15"]
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
@@ -31,7 +32,7 @@ jobs:
       - run: python chapters/_tools/build.py
 
   book:
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     timeout-minutes: 30
     steps:
       - uses: actions/checkout@v7
@@ -49,7 +50,7 @@ jobs:
   publish:
     if: github.event_name != 'pull_request' && github.ref_name == github.event.repository.default_branch
     needs: [test, book]
-    runs-on: ubuntu-latest
+    runs-on: ubuntu-24.04
     concurrency: pages
     permissions:
       pages: write
