@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cached_property
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, NamedTuple
 
 from .language import _, ngettext
@@ -54,6 +54,8 @@ class AnswerKey:
     >>> key = AnswerKey(0.06847, slack=0.001)
     >>> [key.reply(value).verdict for value in (0.0685, 0.0684, 0.068, 0.0683)]
     ['right', 'right', 'short', 'wrong']
+    >>> AnswerKey(0.61, mistakes={"You halved it.": 0.3046}).reply(0.30).message
+    'Not yet. You may have made this mistake: You halved it.'
     """
 
     answer: float = field(repr=False)
@@ -90,6 +92,9 @@ class AnswerKey:
 
         # A cause describes the wrong working. Without a colon before it, it reads as the rule.
         causes = [cause for cause, limits in self._mistake_limits.items() if inside(limits)]
+        causes = causes or [
+            cause for cause, short in self._short_mistakes.items() if value in short
+        ]
         if value in self._short_answers:
             sentences = [_("The answer rounds to this, but it needs more figures."), self._asked()]
             sentences += [_("This mistake can also give it:"), *causes] if causes else []
@@ -114,7 +119,7 @@ class AnswerKey:
         # Ask at an irrational share of each range, because its middle may be a short answer.
         rows = [(a, b, self.reply(a + (b - a) / math.pi)) for a, b in pairwise(edges)]
         # A single value needs a row of its own only where the ranges would answer it differently.
-        for value in [*self._short_answers, *edges]:
+        for value in chain(self._short_answers, *self._short_mistakes.values(), edges):
             found = next((reply for low, high, reply in rows if low <= value <= high), otherwise)
             if found != (reply := self.reply(value)):
                 rows.insert(0, (value, value, reply))
@@ -130,11 +135,20 @@ class AnswerKey:
         half = Decimal(5).scaleb(place - 1)
         return float(low - half), float(high + half)
 
+    def _shortened(self, result: float, fewest_figures: int) -> list[float]:
+        """Round a result to each number of figures that is less than was asked for."""
+        places = range(self._last_place(result) + 1, place_of(fewest_figures, result) + 1)
+        ends = within(self.slack, result)
+        return [float(rounded_at(place, end)) for place in places for end in ends]
+
     @cached_property
     def _short_answers(self) -> list[float]:
-        places = range(self._last_place(self.answer) + 1, place_of(1, self.answer) + 1)
-        ends = within(self.slack, self.answer) if self.tolerance is None else ()
-        return [float(rounded_at(place, end)) for place in places for end in ends]
+        return self._shortened(self.answer, 1) if self.tolerance is None else []
+
+    @cached_property
+    def _short_mistakes(self) -> dict[str, list[float]]:
+        # One figure would fit too many other workings.
+        return {cause: self._shortened(value, 2) for cause, value in self.mistakes.items()}
 
     @cached_property
     def _mistake_limits(self) -> dict[str, tuple[float, float]]:
