@@ -11,7 +11,7 @@ parse:
 
 bibtex_bibfiles: [chapters/references.bib]
 
-# chapters/_ext/site_theme.py adds repository links when GitHub Actions builds the site.
+# chapters/_ext/site_repository.py has these links, in place of the theme's buttons.
 repository:
   url: ""
 launch_buttons:
@@ -20,7 +20,25 @@ launch_buttons:
 sphinx:
   extra_extensions: [sphinx.ext.autodoc, sphinx.ext.napoleon, sphinx-mathjax-offline]
   local_extensions:
-    all_extensions: chapters/_ext
+    site_api: chapters/_ext
+    site_bibliography: chapters/_ext
+    site_calculator: chapters/_ext
+    site_citations: chapters/_ext
+    site_coding: chapters/_ext
+    site_downloads: chapters/_ext
+    site_editions: chapters/_ext
+    site_korean_glossary: chapters/_ext
+    site_korean_theme: chapters/_ext
+    site_maths: chapters/_ext
+    site_notebooks: chapters/_ext
+    site_pdf: chapters/_ext
+    site_practice: chapters/_ext
+    site_repository: chapters/_ext
+    site_scope: chapters/_ext
+    site_search: chapters/_ext
+    site_sections: chapters/_ext
+    site_theme: chapters/_ext
+    site_translation: chapters/_tools  # Beside the tools whose code it shares.
   config:
     language: en
     include_patterns: ["chapters/*.ipynb", "chapters/*.md"]

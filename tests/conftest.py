@@ -23,6 +23,16 @@ from browser import MISSING, find_browser, launch
 ROOT = Path(__file__).parents[1]
 # Sphinx needs a relative path to the sources, and Windows's temp folder may be on another drive.
 OUTPUT = ROOT / "_build" / "test"
+GITHUB = {  # The tests build the site as GitHub Actions does.
+    "GITHUB_SERVER_URL": "https://github.example",
+    "GITHUB_REPOSITORY": "owner/book",
+    "GITHUB_SHA": "0" * 40,
+}
+WITHDRAWN = [
+    "chapters/withdrawn.html",
+    "_sources/chapters/withdrawn.md",
+    "ko/chapters/withdrawn.html",
+]
 PHONE, DESKTOP = {"width": 360, "height": 780}, {"width": 1280, "height": 900}
 NO_MATHS = "/no-maths"  # Under this path the server has the same site, with MathJax empty.
 # Every new window would load the address bar's menus and start a spare process. This list replaces
@@ -57,8 +67,12 @@ def pytest_collection_modifyitems(items):
 def build_site():
     """Build afresh, with warnings as errors, and return what went wrong."""
     shutil.rmtree(OUTPUT, ignore_errors=True)
+    for name in [*(f"html/{name}" for name in WITHDRAWN), "ko/html/chapters/withdrawn.html"]:
+        (left := OUTPUT / "_build" / name).parent.mkdir(parents=True, exist_ok=True)
+        left.touch()  # As an earlier build would have left it.
     command = [sys.executable, ROOT / "chapters" / "_tools" / "build.py", OUTPUT / "_build"]
-    build = subprocess.run(command, capture_output=True, text=True, errors="replace")
+    env = os.environ | GITHUB
+    build = subprocess.run(command, capture_output=True, text=True, errors="replace", env=env)
     return f"The site does not build:\n{build.stderr}" if build.returncode else ""
 
 

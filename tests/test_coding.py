@@ -8,10 +8,12 @@ import subprocess
 import tarfile
 from functools import cache
 from pathlib import Path
+from types import SimpleNamespace
 
 import nbformat
 import numpy as np
 import pytest
+from site_coding import copy_runtime
 
 from nplearn.book import coding_cases
 from nplearn.book.case_runner import judge, judge_source
@@ -31,7 +33,7 @@ def model_solutions():
         for i, cell in enumerate(code):
             if "write-it-yourself" in cell.metadata.get("tags", []):
                 name = re.search(r"def (\w+)", cell.source)[1]
-                found[name] = path.stem, f"import numpy as np\n{code[i + 1].source}"
+                found[name] = path.stem, code[i + 1].source
     return found
 
 
@@ -65,7 +67,7 @@ def changed(name, right, wrong):
 
 
 def defined(source, name):
-    exec(source, names := {})
+    exec(source, names := {"np": np})
     return names[name]
 
 
@@ -177,6 +179,21 @@ def test_the_notebooks_check_names_the_line_and_refuses_another_name(capsys):
         run_cases(0.25)
 
 
+@pytest.mark.parametrize(
+    ("first_result", "words"),
+    [(0.3989423, "Case 2 of 5 did not finish: one observation"), (1, "Case 1 of 5 fails")],
+)
+def test_an_interrupted_run_names_its_case_or_the_failure_before_it(capsys, first_result, words):
+    def parzen_pdf(x, sample, b):
+        if x:
+            raise KeyboardInterrupt
+        return first_result
+
+    with pytest.raises(KeyboardInterrupt):
+        run_cases(parzen_pdf)
+    assert words in capsys.readouterr().out
+
+
 @pytest.fixture
 def runtime(monkeypatch):
     """The names in python_runtime.py, with stand-ins for npm and pip that note each call."""
@@ -201,6 +218,14 @@ def test_the_runtime_is_fetched_once(runtime, tmp_path):
     assert runtime["fetch"](tmp_path) == folder
     assert len(runtime["calls"]) == 2
     assert {file.name for file in folder.iterdir()} == {*runtime["FILES"], "a.whl", "NOTICE.txt"}
+
+
+def test_a_build_without_npm_says_what_it_left_out(tmp_path, monkeypatch, capsys):
+    monkeypatch.setattr("shutil.which", lambda name: None)
+    monkeypatch.delenv("NPLEARN_REQUIRE_BROWSER", raising=False)
+    builder, config = SimpleNamespace(name="html"), SimpleNamespace(language="en")
+    copy_runtime(SimpleNamespace(builder=builder, config=config, srcdir=tmp_path))
+    assert "without its Python editors, because npm is not on PATH" in capsys.readouterr().err
 
 
 def offline(command, **options):

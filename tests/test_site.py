@@ -8,7 +8,8 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.conftest import DESKTOP, PHONE, parsed
+import build
+from tests.conftest import DESKTOP, PHONE, WITHDRAWN, parsed
 
 ROOT = Path(__file__).parents[1]
 PAGES = re.findall(r"chapters/(\S+)", (ROOT / "_toc.yml").read_text(encoding="utf-8"))
@@ -127,6 +128,20 @@ CUT_TITLES = """() => (Sliders.addEveryFrame(), [...document.querySelectorAll(
     > text.closest("svg").getBoundingClientRect().right + 2).map((text) => text.textContent)"""
 TALLEST_SLIDER = """() => Math.max(...[...document.querySelectorAll(".slider-live")].map(
     (slider) => slider.offsetHeight))"""
+# Each value of a table that can be read at one end, and lies under another cell at the other.
+CUT_VALUES = """(box) => [...box.querySelectorAll("tbody td")].filter((cell) => {
+    const text = document.createRange();
+    text.selectNodeContents(cell);
+    const { left, right, top } = text.getBoundingClientRect();
+    const [start, end] = [left + 1, right - 1].map((x) => document.elementFromPoint(x, top + 5));
+    const isDrawn = getComputedStyle(cell).color !== "rgba(0, 0, 0, 0)";
+    return isDrawn && start !== end && [start, end].includes(cell);
+}).map((cell) => cell.textContent)"""
+LOSE_ROW_NAMES = """() => [...document.querySelectorAll(
+    ".scrolls .dataframe tbody th:first-child"
+)].filter((name) =>
+    getComputedStyle(name).position !== "sticky" || name.offsetWidth > 0.6 * innerWidth
+).map((name) => name.textContent)"""
 FILTERS = "(pictures) => pictures.map((picture) => getComputedStyle(picture).filter)"
 AXE = Axe().axe_script
 
@@ -175,6 +190,21 @@ def test_links_and_anchors(site, pages):
     assert broken == set()
 
 
+def test_a_withdrawn_page_is_gone(site):
+    assert [name for name in WITHDRAWN if (site / name).exists()] == []
+
+
+def test_a_listed_page_that_is_absent_is_named(monkeypatch, tmp_path):
+    monkeypatch.setattr(build, "listed_pages", lambda: ["chapters/absent"])
+    with pytest.raises(SystemExit, match=r"_toc\.yml lists chapters/absent"):
+        build.main(tmp_path)
+
+
+def test_every_extension_is_listed():
+    listed = re.findall(r"site_\w+(?=:)", (ROOT / "_config.yml").read_text(encoding="utf-8"))
+    assert sorted(listed) == sorted(path.stem for path in ROOT.glob("chapters/_*/site_*.py"))
+
+
 def test_figure_numbers_start_with_their_chapter(pages):
     for path, page in pages.items():
         chapter = path.stem.split("-")[0].lstrip("0").upper()
@@ -202,6 +232,7 @@ def test_page(visit, name):
     assert page.evaluate(CLIPPED_LINKS) == []
     assert page.evaluate(OFF_CENTRE) == []
     assert page.evaluate(HIDES_WITHOUT_A_CUE) == []
+    assert page.evaluate(LOSE_ROW_NAMES) == []
     assert page.evaluate(MATHS_IN_THE_WAY) == []
     if name[0].isdigit():
         assert_every_frame_draws(page)
@@ -271,7 +302,10 @@ def test_the_loan_table_keeps_its_class_in_view_and_says_that_it_scrolls(visit):
     expect(last_column).to_have_text("fraud")
     expect(last_column).to_be_in_viewport(ratio=0.9)
     assert "Scroll" in box.evaluate("(box) => getComputedStyle(box, '::before').content")
-    box.evaluate("(box) => box.scrollBy(1000, 0)")
+    for distance in [0, 37, 1000]:
+        box.evaluate("(box, distance) => box.scrollBy(distance, 0)", distance)
+        settle(page)
+        assert box.evaluate(CUT_VALUES) == []
     expect(box.locator("tbody th").nth(10)).to_be_in_viewport(ratio=0.9)
     expect(box).to_have_css("mask-image", "none")
     page.set_viewport_size(DESKTOP)

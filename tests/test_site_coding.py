@@ -144,16 +144,23 @@ def test_a_server_that_calls_scripts_plain_text_is_named_as_the_cause(browser, n
 
 def test_an_endless_loop_can_be_stopped_and_python_starts_again(page):
     page.clock.install()
-    output = start(page, "while True:\n    print('again')")
+    output = start(page, f"def {NAME}(*given):\n    while True:\n        print('again')")
     expect(page.get_by_label("Printed text")).to_contain_text("not shown", timeout=LOADING)
     page.clock.fast_forward(5000)  # The page's patience.
     expect(output).to_contain_text("may have an endless loop", timeout=LOADING)
     button(page, "Stop").press("Enter")
-    expect(output).to_contain_text("Stopped.")
+    expect(output).to_contain_text(re.compile(r"Stopped\..*Case 1 of \d did not finish", re.S))
     expect(button(page, "Run")).to_be_focused()
     editor(page).fill(SOLUTION)
     editor(page).press("Control+Enter")
     expect(output).to_contain_text("Correct.", timeout=LOADING)
+
+
+def test_no_solution_has_a_verdict_of_its_own(site):
+    for chapter, _solution in SOLUTIONS.values():
+        exercise = parsed(site / f"chapters/{chapter}.html").select_one("form.coding").parent
+        assert "return" in (solution := exercise.select_one("details.solution").text)
+        assert "cases pass" not in solution
 
 
 def test_from_disk_the_box_sends_the_reader_to_the_notebook(visit):

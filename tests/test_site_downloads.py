@@ -57,7 +57,7 @@ def test_the_menu_gives_a_notebook_and_the_wheel_that_its_note_names(visit):
 
 def test_from_disk_the_menu_offers_only_what_can_be_saved(visit, site):
     page = visit(f"chapters/{CHAPTER.stem}.html", DESKTOP, from_disk=True, maths=False)
-    expect(page.locator(".dropdown-download-buttons a[href$='.ipynb']")).to_have_count(0)
+    expect(page.locator(".dropdown-download-buttons a[href*='_sources']")).to_have_count(0)
     expect(page.locator(".btn-download-pdf-button")).to_have_text("Print this page")
     assert download(page, ".zip") == (ARCHIVE, (site / ARCHIVE).read_bytes())
 

@@ -12,14 +12,18 @@ from faithful import all_catalogues
 from messages import all_pages, catalogues, translated_pages
 from nplearn.book.catalogue import read_catalogue
 from passages import HANGUL
-from tests.conftest import DESKTOP
 from tests.test_site import BROKEN_MATHS, SCROLLS_SIDEWAYS, serious_findings
 from tests.test_site_practice import CLEAR, variants
-from tests.test_site_search import FIRST_THREE, missed_terms
 
-PARZEN = "chapters/03-parzen-windows.html"
+CHAPTER = "chapters/01-histogram.html"
 PARTS = """figure, .exercise, details.solution, form, .section-mark, .mark-label, div.math, table,
-    .cell_input, .answer-hint"""
+    .cell_input, .answer-hint, .section-number, p:not(form *), tr"""
+
+CUT_OPTIONS = """(menus) => menus.filter((menu) => {
+    const room = menu.offsetWidth;
+    menu.style.width = "max-content";
+    return menu.offsetWidth > room;
+}).map((menu) => menu.name)"""
 
 
 def read(path):
@@ -39,9 +43,6 @@ def test_each_page_has_the_anchors_and_parts_of_its_english(site, korean):
         for part in english.select("article section[id], article dt[id]"):
             assert ours.find(id=part["id"]), (page.stem, part["id"])
         assert len(ours.article.select(PARTS)) == len(english.article.select(PARTS)), page.stem
-        assert not ours.select("section#korean-summary")
-        for link in english.select("#korean-summary .to-edition a"):
-            assert link["href"] == f"../ko/chapters/{page.stem}.html"
 
 
 def test_links_lead_somewhere_and_large_files_are_shared(site, korean):
@@ -90,13 +91,36 @@ def test_the_glossary_is_in_korean_order(korean):
     assert terms[: len(hangul)] == sorted(hangul)
 
 
-def test_the_switch_keeps_the_section_in_both_directions(visit, no_maths_url):
-    page = visit(PARZEN, DESKTOP, maths=False)
-    for section, folder in [("the-effect-of-the-bandwidth", "ko/"), ("recap", "")]:
-        page.locator(f"#{section}").evaluate("(section) => section.scrollIntoView()")
+def test_the_switch_keeps_the_place_in_both_directions_and_the_root_the_language(
+    visit, no_maths_url
+):
+    page = visit(CHAPTER, maths=False)
+    for section, folder in [("three-defects", "ko/"), ("bias-and-variance", "")]:
+        paragraph = page.locator(f"#{section} p:visible").last
+        paragraph.evaluate("(p) => p.scrollIntoView({ block: 'start', behavior: 'instant' })")
         page.locator("a.edition").dispatch_event("click")
-        expect(page).to_have_url(f"{no_maths_url}{folder}{PARZEN}#{section}")
-        page.wait_for_load_state()
+        expect(page).to_have_url(re.compile(f"{no_maths_url}{folder}{CHAPTER}#"))
+        expect(paragraph).to_be_in_viewport()
+    for folder in ["ko/", ""]:
+        page.goto(f"{no_maths_url}{folder}search.html")
+        page.goto(no_maths_url)
+        expect(page).to_have_url(f"{no_maths_url}{folder}chapters/00-introduction.html")
+
+
+def test_a_report_of_a_mistake_names_the_korean_page(korean):
+    (report,) = korean["01-histogram"].select("footer a[href*='/issues/new']")
+    assert unquote(report["href"]).endswith(f"owner/book/issues/new?title=ko/{CHAPTER}")
+    assert HANGUL.search(report.text)
+
+
+def test_a_korean_chapter_gives_the_command_for_a_korean_sheet(korean):
+    assert "--language ko" in korean["01-histogram"].select_one("#another-problem code").text
+
+
+def test_the_editor_is_in_korean(korean):
+    exercise = json.loads(korean["01-histogram"].select_one("form.coding")["data-exercise"])
+    assert HANGUL.search(exercise["starter"])
+    assert "개수" in json.loads(exercise["cases"])[0]["steps"]
 
 
 def test_a_korean_chapter_fits_a_phone(visit):
@@ -127,21 +151,11 @@ def test_progress_and_the_scope_are_shared(visit, site, from_disk):
     page.evaluate(CLEAR)
 
 
-def test_korean_search_finds_the_notes_terms_with_or_without_a_particle(visit):
-    box = visit("ko/search.html").locator(".book-search input")
-    assert missed_terms(box) == {}
-    for term, particle in [("대역폭", "을"), ("확률 밀도", "가"), ("표준편차", "는")]:
-        bare, attached = box.evaluate(FIRST_THREE, [term, term + particle])
-        assert bare == attached
-        assert "/ko/chapters/0" in bare[0]
-    spaced, joined = box.evaluate(FIRST_THREE, ["정규 분포", "정규분포"])
-    assert spaced == joined
-
-
 def test_the_calculator_names_a_level_in_korean(visit):
     page = visit("ko/chapters/a-fraud-example.html", maths=False)
     page.locator(".calculator [name=credit_history]").select_option("arrears")
     expect(page.locator(".calculator-working")).to_contain_text(re.compile(r"[가-힣]\(arrears\)"))
+    assert page.locator(".calculator select").evaluate_all(CUT_OPTIONS) == []
 
 
 def test_a_slider_draws_korean_words_round_its_numbers(visit):

@@ -196,13 +196,31 @@ def test_an_answer_copied_from_the_solution_does_not_count(start, site):
     expect(progress(page, "The k-NN estimate")).to_have_text("1 missed, 0 of 30 solved")
 
 
+# One result is refused, one is stored, and then another tab stores a third.
+AFTER_A_STORAGE_ERROR = """() => {
+    const kind = { name: "knn", ids: ["1", "2", "3"] }, key = "nplearn-progress-knn";
+    const { setItem } = Storage.prototype;
+    Storage.prototype.setItem = () => { throw new Error("full"); };
+    PracticeProgress.record(kind, "1", "solved");
+    Storage.prototype.setItem = setItem;
+    PracticeProgress.record(kind, "2", "solved");
+    localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), 3: "solved" });
+    return PracticeProgress.of(kind).solved;
+}"""
+
+
+def test_progress_follows_the_storage_again_after_an_error(start):
+    assert start(maths=False).evaluate(AFTER_A_STORAGE_ERROR) == ["1", "2", "3"]
+
+
 def test_course_notes_only_offers_the_core(start, site):
     page = start(maths=False)
     assert offered(page) == [kind.name for kind in ALL_KINDS]
     another(page, site, "bic")
+    page.get_by_label("Final answer").fill("0.25")
     page.locator("form.scope").get_by_text("Course notes only").click()
     assert offered(page) == [kind.name for kind in ALL_KINDS if kind.core]
-    expect(page.locator(".practice-question")).to_be_hidden()
+    expect(page.locator("[name=answer]:visible")).to_have_value("0.25")  # The work stays.
     expect(progress(page, "BIC")).to_have_count(0)
     page.reload()
     assert offered(page) == [kind.name for kind in ALL_KINDS if kind.core]

@@ -1,11 +1,10 @@
 """A printed page, and the site's link to the PDF."""
 
 import re
-import runpy
-from pathlib import Path
 from types import SimpleNamespace
 
 import pytest
+import site_pdf
 from playwright.sync_api import expect
 
 from pdf import COVER, PAPER, count_pages
@@ -56,14 +55,13 @@ def test_the_cover_and_its_contents_take_one_sheet(visit):
 
 @pytest.mark.parametrize(("language", "folder"), [("en", "html"), ("ko", "ko/html")])
 def test_every_build_offers_the_pdf_if_and_only_if_it_was_printed(tmp_path, language, folder):
-    extension = runpy.run_path(Path(__file__).parents[1] / "chapters" / "_ext" / "site_pdf.py")
     app = SimpleNamespace(outdir=tmp_path / folder, config=SimpleNamespace(language=language))
     app.outdir.mkdir(parents=True)
 
     def build():
         context = {"pathto": lambda name, resource: name, "theme_extra_footer": ""}
-        extension["link_pdf"](app, "page", "page.html", context, None)
-        extension["copy_pdf"](app, None)
+        site_pdf.link_pdf(app, "page", "page.html", context, None)
+        site_pdf.copy_pdf(app, None)
         return "nplearn.pdf" in context["theme_extra_footer"], (app.outdir / "nplearn.pdf").exists()
 
     assert build() == (False, False)

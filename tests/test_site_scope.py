@@ -1,10 +1,13 @@
 """The switch between "Course notes only" and "Everything"."""
 
 import re
+from collections import defaultdict
+from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
 
+from nplearn.book.practice.questions import QUESTION_KINDS
 from tests.conftest import DESKTOP, PHONE, parsed
 from tests.test_site import MATHS_IN_THE_WAY, SCROLLS_SIDEWAYS, serious_findings, settle
 
@@ -24,6 +27,15 @@ SHOWN_TEXT = """(article, [html, notProse]) => {
     article.innerHTML = chapter.innerHTML;
     return article.innerText;
 }"""
+
+# Follows each link into a fresh copy of its section, and returns the text that then shows.
+FOLLOWED = """(article, links) => links.map(([html, anchor, names]) => {
+    article.innerHTML = `<section>${html}</section>`;
+    const section = article.querySelector(`[id="${anchor}"]`);
+    Marks.show(section, names);
+    const cells = [...section.querySelectorAll(":scope > .beyond-notes:not(section)")];
+    return [section.innerText, new Set(cells.map((cell) => cell.checkVisibility())).size];
+})"""
 
 
 @pytest.fixture
@@ -110,9 +122,70 @@ def test_a_search_result_in_hidden_text_shows_it(short, site, place):
         if re.search(r"( [a-z]+){6} ", line.text) and "section-mark" not in line.get("class", [])
     )
     phrase = re.search(r"( [a-z]+){6} ", line.text)[0].strip()
-    page = short(f'search.html?q="{phrase}"')
+    page = short(f"search.html?q={phrase}")
     page.locator(f"#search-results > li > a[href*='{chapter}']").first.click()
     expect(page.locator(".beyond-notes mark.found").first).to_be_in_viewport(timeout=30_000)
+
+
+def own_text(section, hidden=True):
+    """The words under a section's own heading, with or without its optional cells."""
+    parts = section.find_all(lambda part: part.name != "section", recursive=False)
+    shown = [part for part in parts if hidden or "beyond-notes" not in part.get("class", [])]
+    return " ".join(" ".join(part.text for part in shown).lower().split())
+
+
+def glossary_links(site):
+    """Yield each link's section, with the names of its entry."""
+    for term in parsed(site / "chapters" / "c-glossary.html").select("article dt"):
+        names = [name.strip() for name in re.findall(r"[^\s(),·][^(),·]*", term.text)]
+        for link in term.find_next_sibling("dd").select("a"):
+            address = urlsplit(link["href"])
+            article = parsed(site / "chapters" / address.path).article
+            yield article.find(id=address.fragment) if address.fragment else article.section, names
+
+
+def is_hidden(section):
+    return any("beyond-notes" in part.get("class", []) for part in [section, *section.parents])
+
+
+@pytest.mark.parametrize("edition", ["", "ko/"])
+def test_each_link_of_the_glossary_shows_its_term_and_all_optional_cells_or_none(
+    short, site, edition
+):
+    page = short(f"{edition}chapters/c-glossary.html", maths=False)
+    # A section with no optional cell shows whole, as the test of a link into hidden text checks.
+    links = [
+        (section, names)
+        for section, names in glossary_links(site / edition)
+        if own_text(section) != own_text(section, hidden=False)
+    ]
+    expect(page.locator("dd a:not([href*='?mark='])")).to_have_count(0)
+    given = [(str(section), section["id"], names) for section, names in links]
+    followed = page.locator("article").evaluate(FOLLOWED, given)
+    assert len(followed) > 10
+    for (section, names), (text, states) in zip(links, followed, strict=True):
+        named = [name for name in map(str.lower, names) if f" {name}" in own_text(section)]
+        assert not named or any(name in text.lower() for name in named), (section["id"], names)
+        assert states == 1, section["id"]
+
+
+def test_each_question_of_the_core_links_to_text_that_shows_its_terms(site):
+    terms = defaultdict(set)
+    for section, (english, *_others) in glossary_links(site):
+        terms[id(section)].add(english.lower())
+    questions = [question for kind in QUESTION_KINDS if kind.core for question in kind.questions]
+    assert questions
+    for question in questions:
+        section = parsed(site / "chapters" / f"{question.kind.page}.html").find(id=question.anchor)
+        assert not is_hidden(section), question.name
+        right = next(option for option in question.options if option.right)
+        asked = f"{question.text} {right.text} {right.reply}".lower()
+        needed = [
+            term for term in terms[id(section)] if term in asked and term in own_text(section)
+        ]
+        assert [term for term in needed if term not in own_text(section, False)] == [], (
+            question.name
+        )
 
 
 def test_an_optional_chapter_says_why_it_is_empty_and_can_be_shown(short):
@@ -123,6 +196,9 @@ def test_an_optional_chapter_says_why_it_is_empty_and_can_be_shown(short):
     page.get_by_role("button", name="Show this chapter").tap()
     expect(page.locator("article h2:not(:visible)")).to_have_count(0)
     expect(page.get_by_text("This whole chapter goes beyond")).to_be_hidden()
+    page.locator("#recap > h2").scroll_into_view_if_needed()
+    page.reload()
+    expect(page.locator("#recap > h2")).to_be_in_viewport()
 
 
 def test_paper_follows_the_switch(short):
@@ -131,6 +207,8 @@ def test_paper_follows_the_switch(short):
     expect(page.locator(CORE)).to_be_visible()
     for part in [OPTIONAL, "form.scope", ".cell_input"]:
         expect(page.locator(f"{part}:visible")).to_have_count(0)
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    expect(page.locator(".exercise:has(form.coding) .solution .cell_input")).to_be_visible()
 
 
 def test_without_javascript_everything_shows(browser, site_url):

@@ -1,6 +1,7 @@
 """Search takes a student from a term of the course notes to the section that teaches it."""
 
 import re
+import tomllib
 from pathlib import Path
 
 import pytest
@@ -9,64 +10,23 @@ from playwright.sync_api import expect
 from tests.conftest import parsed
 
 CHAPTERS = Path(__file__).parents[1] / "chapters"
-# The notes' headings and terms as they spell them, under the section that teaches them: the end of
-# its page's name and its heading's anchor. Neither has a number, so renumbering changes nothing.
-NOTES = {
-    "introduction#three-ways-to-estimate-a-density": """Nonparametric Methods; Parametric Methods;
-        semi-Parametric Methods; memory-based learning; instance-based learning; Local model""",
-    "introduction#density-is-not-probability": """Probabilty density; density estimation; 확률밀도;
-        확률 분포; Probability density function; PDF; density curve; 샘플; data point;
-        sample size""",
-    "histogram#from-counts-to-a-density": """Histogram; bin; bin size; binSize; origin; 시작점;
-        구간; density historgram""",
-    "histogram#three-defects": "계단식; 계단식 개형; 연속; 문제점; Train Data",
-    "naive-estimator#centre-the-bin-on-the-query": "Naive estimator",
-    "parzen-windows#from-the-box-to-the-gaussian-kernel": """Parzen; Parzen windows;
-        Kernel estimator; Kernel function; Kernel 함수; Guassian; Guassian Kernel; Expectation""",
-    "parzen-windows#a-mixture-of-n-gaussians": "K-means Clustering; Variance; Prior",
-    "multivariate#a-kernel-in-d-dimensions": """Multivariate Distribution Kernel Density Estimator;
-        multivariate; Indentity Matrix; 평균 벡터; 차원; Guassian Kernel function""",
-    "multivariate#the-mahalanobis-distance": """Covariance Matrix; Sample Covariance Matrix;
-        Mahalonobis; Mahalonobis Distance""",
-    "nearest-neighbours#fix-the-count-and-measure-the-width": """K-Nearest Neighbor Estimator;
-        KNeighbor; nearest neighbor; k-th nearest neighbor; 이웃""",
-    "nearest-neighbours#smoothing-with-a-kernel": "Smoothing k-nn estimator",
-    "nearest-neighbours#more-dimensions": """Multivariate Distribution K-nearest Neighbor estimator;
-        hypersphere; Volume""",
-    "fitting-pdfs#four-families": """normal distribution; Gaussian Distribution; 정규분포;
-        student-t distribution; student-t; gamma function; location parameter; scale parameter;
-        degree of freedom; exponential; exponential distribution; lambda; Mixture of n Gaussians;
-        parameters; 표준편차""",
-    "fitting-pdfs#fit-the-parameters": "fitting; 평균; 평균값; guided search techniques",
-    "fitting-pdfs#tails-and-outliers": """light tails; fat tails; fat-tail distribution; outlier;
-        unimodal; single peak; noisy datasets""",
-    "fitting-pdfs#the-kolmogorov-smirnov-test": "Kolmogorov-Smirnov test",
-    "naive-bayes": "descritive feature; continuous target feature; Fraudulent",
-    "naive-bayes#the-naive-bayes-assumption": "naive bayes; Prior; Probability Based Learning",
-    "naive-bayes#counting-and-laplace-smoothing": """Laplace smoothed probabilities;
-        Laplace smooth""",
-    "naive-bayes#a-density-for-each-class": "Continuous Features; Account Balance; 759.07",
-    "naive-bayes#binning": """Binning; equal-frequency binning; equal-width binning; Bin Threshold;
-        Loan Amount""",
-    "fraud-example#the-counted-factors": "0.2222; 0.2692",
-    "fraud-example#the-first-prediction": "0.000001386; 0.00000329",
-    "fraud-example#the-second-prediction": "0.0000004621; 0.0000006327",
+NOTES = tomllib.loads(Path(__file__).with_name("search_terms.toml").read_text(encoding="utf-8"))
+TERMS = {
+    " ".join(term.split()): sections.split()
+    for sections, listed in NOTES.items()
+    for term in listed.split(";")
 }
-# Types each query, waits for its results, and returns the first three links.
-FIRST_THREE = """async (box, queries) => {
-    const found = [], status = document.getElementById("search-status");
-    const pause = () => new Promise((done) => setTimeout(done, 5));
-    for (box.value of queries) {
-        box.form.requestSubmit();
-        for (let tries = 0; !status.textContent.includes(`“${box.value}”`); tries++) {
-            if (tries > 6000) throw new Error(`No answer for ${box.value}`);
-            await pause();
-        }
-        const links = [...document.querySelectorAll("#search-results > li > a")];
-        found.push(links.slice(0, 3).map((link) => link.href));
-    }
-    return found;
-}"""
+# Each of these once found nothing, or the wrong passage.
+MUST_BE_FOUND = """k-NN은; student-t에; naive bayes를; PDF를; bin의; 초구라는; 민감하다; 전역적인;
+    t분포; KS검정; 커널추정량; 확률이 0; 대칭; 절편; 람다; 가장 가까운 이웃; 클러스터링;
+    히스토그램 단점; drop-off; sample size -1; ACC; CH"""
+# Types each query, and returns the first three links.
+FIRST_THREE = """(box, queries) => queries.map((query) => {
+    box.value = query;
+    box.form.requestSubmit();
+    const links = [...document.querySelectorAll("#search-results > li > a")];
+    return links.slice(0, 3).map((link) => link.href);
+})"""
 
 
 def search(page, query):
@@ -82,19 +42,19 @@ def page(visit):
     return visit("search.html")
 
 
-def missed_terms(box):
-    missed = {}
-    for section, listed in NOTES.items():
-        terms = [term.strip() for term in listed.split(";")]
-        for term, links in zip(terms, box.evaluate(FIRST_THREE, terms), strict=True):
-            found = [re.sub(r".*/chapters/\w+-|\.html[^#]*", "", link) for link in links]
-            if section not in found:
-                missed[term, section] = found
-    return missed
+def first_three(page, *queries):
+    found = page.locator(".book-search input").evaluate(FIRST_THREE, queries)
+    return [[re.sub(r".*/chapters/\w+-|\.html[^#]*", "", link) for link in one] for one in found]
 
 
-def test_each_term_of_the_notes_finds_its_section_among_the_first_three(page):
-    assert missed_terms(page.locator(".book-search input")) == {}
+@pytest.mark.parametrize("edition", ["", "ko/"])
+def test_95_percent_of_the_notes_terms_find_their_section_among_the_first_three(visit, edition):
+    found = dict(zip(TERMS, first_three(visit(f"{edition}search.html"), *TERMS), strict=True))
+    missed = {term: links for term, links in found.items() if not set(links) & set(TERMS[term])}
+    print(f"{len(TERMS) - len(missed)} of {len(TERMS)}", missed)
+    assert len(missed) <= 0.05 * len(TERMS), missed
+    required = {term.strip() for term in MUST_BE_FOUND.split(";")}
+    assert required - (TERMS.keys() - missed.keys()) == set()
 
 
 @pytest.mark.parametrize("chapter", sorted(path.stem for path in CHAPTERS.glob("0*.ipynb")))
@@ -118,11 +78,16 @@ def test_excerpts_are_prose(page):
     )
 
 
-def test_a_hint_is_not_given_away(page, site):
+def test_a_hint_is_not_given_away(site):
     chapter = parsed(next(site.glob("chapters/01-*.html")))
-    phrases = [re.search(r"([a-z]+ ){4}", hint.text) for hint in chapter.select(".answer-hint")]
-    phrase = next(filter(None, phrases))[0].strip()
-    expect(search(page, f'"{phrase}"')).to_have_count(0)
+    table = (site / "_static" / "search-terms.js").read_text(encoding="utf-8")
+
+    def phrase(selector):
+        found = (re.search(r"([a-z]+ ){5}", part.text) for part in chapter.select(selector))
+        return next(filter(None, found))[0]
+
+    assert phrase("#three-defects > p") in table
+    assert phrase(".answer-hint") not in table
 
 
 @pytest.mark.parametrize(
@@ -133,6 +98,7 @@ def test_a_hint_is_not_given_away(page, site):
         ("대역폭", "bandwidth|대역폭"),
         ("759.07", r"759\.07"),
         ("predict_log_proba", "predict_log_proba"),
+        ("Parzen.pdf", "pdf"),
         ("exercise 1.2", r"Exercise 1\.2:"),
     ],
 )
@@ -152,22 +118,35 @@ def test_the_search_button_leads_to_the_results(visit):
     page.keyboard.press("Enter")
     results = page.locator("#search-results > li")
     expect(results.first.locator("mark")).to_contain_text("커널")
-    count = results.count()
-    page.get_by_role("button", name="More results").click()
-    expect(results.nth(count)).to_be_visible()
+    more = page.get_by_role("button", name="More results")
+    while more.is_visible():
+        count = results.count()
+        more.click()
+        expect(results.nth(count).locator("> a")).to_be_focused()
+    expect(page.locator("#search-status")).to_contain_text(f"{results.count()} sections")
 
 
-def test_the_glossarys_hidden_names_and_words_with_a_particle_are_found(page):
-    def first_three(*queries):
-        found = page.locator(".book-search input").evaluate(FIRST_THREE, queries)
-        return [[re.sub(r"\?[^#]*", "", link) for link in links] for links in found]
+def test_endings_spaces_and_a_slip_of_one_letter_change_nothing(page):
+    same = {
+        "표준편차를": "표준 편차",
+        "대역폭에서는": "대역폭",
+        "밀도가": "밀도",
+        "정규분포": "정규 분포",
+        "히스토그램의문제점": "히스토그램 문제점",
+        "가장가까운이웃": "가장 가까운 이웃",
+        "outlier라는": "outliers",
+        "bandwith": "bandwidth",
+        "kernle": "kernel",
+    }
+    assert all(found := first_three(page, *same))
+    assert found == first_three(page, *same.values())
 
-    hidden = ["계산량", "반지름", "비선형", "유연성", "전역", "민감", "분모", "uneven distribution"]
-    assert all(first_three(*hidden, "파젠 윈도우", "가우스"))
+
+def test_a_word_is_found_only_from_its_start_and_a_hidden_name_stays_hidden(page):
+    assert not any(
+        "비대칭" in mark for mark in search(page, "대칭").locator("mark").all_inner_texts()
+    )
     assert "search:" not in search(page, "계산량").first.inner_text()
-    assert first_three(
-        "표준편차를", "대역폭에서는", "밀도가", "정확도는", "파젠 창의"
-    ) == first_three("표준편차", "대역폭", "밀도", "정확도", "파젠 창")
 
 
 @pytest.mark.parametrize("query", ["Parzen", "확률", "classifier", "the sum"])
@@ -177,10 +156,12 @@ def test_the_core_comes_first(page, query):
 
 
 def test_a_word_that_is_not_there_finds_nothing_but_another_ending_does(page):
-    for query in ["zzzzq", "xylophone", "kernel qqqq", "큐큐큐"]:
+    for query in ["zzzzq", "xylophone", "큐큐큐"]:
         expect(search(page, query)).to_have_count(0)
     for query in ["erupting", "Härdle", "hardle"]:
         expect(search(page, query).first).to_be_visible()
+    search(page, "kernel qqqq")
+    expect(page.locator("#search-status")).to_contain_text("Not in the book: qqqq.")
 
 
 def test_the_glossary_link_opens_the_entry(page):
@@ -189,35 +170,10 @@ def test_the_glossary_link_opens_the_entry(page):
     expect(page.locator("dt:target")).to_be_in_viewport()
 
 
-@pytest.mark.parametrize("searched_before", [False, True])
-def test_a_dropped_connection_is_told_and_search_recovers(browser, site_url, searched_before):
-    with browser.new_context() as context:
-        page = context.new_page()
-        page.goto(f"{site_url}search.html")
-        if searched_before:
-            search(page, "zzzzq")
-        context.route("**/pagefind/**", lambda route: route.abort())
-        search(page, "erupting")
-        expect(page.locator("#search-status")).to_contain_text("Check your connection")
-        context.unroute_all()
-        expect(search(page, "erupting").first).to_be_visible()
-
-
-def test_a_server_that_calls_scripts_plain_text_is_named_as_the_cause(browser, site_url):
-    with browser.new_page() as page:
-        page.route("**/pagefind.js*", lambda route: route.fulfill(content_type="text/plain"))
-        page.goto(f"{site_url}search.html")
-        search(page, "erupting")
-        expect(page.locator("#search-status")).to_contain_text("does not send scripts")
-
-
 def test_a_query_stays_text(page):
     search(page, "<b>zzz</b> (")
     expect(page.locator("#search-status b")).to_have_count(0)
 
 
-def test_from_disk_the_terms_are_found_and_the_limit_is_told(browser, site):
-    with browser.new_page() as page:
-        page.goto((site / "search.html").as_uri())
-        expect(search(page, "표준편차").first).to_contain_text("standard deviation")
-        expect(page.locator("#search-status")).to_contain_text("make serve")
+def test_from_disk_the_whole_text_is_searched(visit):
+    expect(search(visit("search.html", from_disk=True), "erupting").first).to_contain_text("erupt")

@@ -31,7 +31,7 @@ MEANINGS = {
 # The script shows the form and removes the note, which is all that the PDF has.
 FORM = """<p><em>{still}</em></p>
 <form class="calculator" aria-label="{title}" autocomplete="off" hidden
- data-model="{model}" data-pagefind-ignore>
+ data-model="{model}">
 <div class="calculator-fields">{fields}</div>
 <p class="calculator-help">{blank}
 <button type="reset">{reset}</button></p>

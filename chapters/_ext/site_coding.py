@@ -9,9 +9,11 @@ import html
 import json
 import os
 import shutil
+import sys
 from pathlib import Path
 from typing import Any
 
+import nbformat
 from python_runtime import FOLDER, FetchError, fetch
 from sphinx.application import Sphinx
 from sphinx.util import logging
@@ -68,6 +70,7 @@ def labels() -> dict[str, str]:
 def box(cell: str, notebook: str) -> str:
     (function,) = (node for node in ast.parse(cell).body if isinstance(node, ast.FunctionDef))
     name, starter = function.name, f"import numpy as np\n\n{ast.get_source_segment(cell, function)}"
+    starter = starter.replace("Write your code here.", _("Write your code here."))
     runner = Path(case_runner.__file__)
     exercise = {
         "name": name,
@@ -88,6 +91,14 @@ def box(cell: str, notebook: str) -> str:
     return BOX.format(name=name, starter=starter, still=still, exercise=data, **labels())
 
 
+def drop_solution_checks(app: Sphinx, docname: str, source: list[str]) -> None:
+    """The solution's "Correct" would read as a verdict on the code in the editor."""
+    if TAG in source[0] and Path(app.env.doc2path(docname)).suffix == ".ipynb":
+        notebook = nbformat.reads(source[0], as_version=4)
+        notebook.cells = [one for one in notebook.cells if not one.source.startswith("run_cases(")]
+        source[0] = nbformat.writes(notebook)
+
+
 def copy_runtime(app: Sphinx) -> None:
     if app.builder.name != "html":
         return
@@ -95,9 +106,11 @@ def copy_runtime(app: Sphinx) -> None:
         # Beside the sources, so that builds into other folders share it.
         runtime = fetch(Path(app.srcdir) / "_build" / "downloads")
     except FetchError as error:
-        # A warning fails the build, so CI never publishes a site without Python.
-        say = logger.warning if os.environ.get("NPLEARN_REQUIRE_BROWSER") else logger.info
-        say(f"The site will not run Python in the page, because {error}")
+        message = f"The site was built without its Python editors, because {error}"
+        if os.environ.get("NPLEARN_REQUIRE_BROWSER"):
+            logger.warning(message)  # This fails the build, so CI never publishes such a site.
+        elif app.config.language == "en":
+            print(message, file=sys.stderr)  # A quiet build shows no log but its warnings.
     else:
         shutil.copytree(runtime, Path(app.outdir) / FOLDER, dirs_exist_ok=True)
 
@@ -119,6 +132,7 @@ def add_assets(app: Sphinx, page: str, template: str, context: Any, doctree: Any
 
 def setup(app: Sphinx) -> dict[str, Any]:
     app.connect("builder-inited", copy_runtime)
+    app.connect("source-read", drop_solution_checks)
     replace_tagged_cells(app, TAG, box)
     app.connect("html-page-context", add_assets)
     return {"parallel_read_safe": True}

@@ -1,6 +1,5 @@
 """Put the package's wheel and an archive of the chapters on the site, and say how to use them."""
 
-import os
 from pathlib import Path
 from typing import Any
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -9,6 +8,8 @@ import nbformat
 from hatchling.builders.wheel import WheelBuilder
 from jupyter_links import with_jupyter_links
 from site_api import HELP_BLOCK, as_text
+from site_repository import repository
+from site_theme import download_menu, menu_link
 from sphinx.application import Sphinx
 
 from nplearn import __version__
@@ -41,9 +42,7 @@ Otherwise Shift+Enter into a folded solution jumps to the top."""
 
 
 def install_note() -> str:
-    if repository := os.environ.get("GITHUB_REPOSITORY"):
-        return f"{NOTE} The book's source is at <{os.environ['GITHUB_SERVER_URL']}/{repository}>."
-    return NOTE
+    return f"{NOTE} The book's source is at <{repository()}>." if repository() else NOTE
 
 
 def for_download(page: Path) -> str:
@@ -72,18 +71,13 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
 
 
 def link_downloads(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
-    links = [
-        {"type": "link", "url": context["pathto"](file, 1), "text": text, "icon": f"fas {icon}"}
-        for file, text, icon in [
-            (ARCHIVE, _("All chapters (.zip)"), "fa-file-zipper"),
-            (WHEEL, _("The package (.whl)"), "fa-box"),
+    if menu := download_menu(context):
+        menu[0]["text"] = _("This page (@kind)", kind=context["page_source_suffix"])
+        menu[-1]["text"] = _("Print this page")  # The theme calls it ".pdf".
+        menu[1:1] = [
+            menu_link(context["pathto"](ARCHIVE, 1), _("All chapters (.zip)"), "fa-file-zipper"),
+            menu_link(context["pathto"](WHEEL, 1), _("The package (.whl)"), "fa-box"),
         ]
-    ]
-    for menu in context.get("header_buttons", []):
-        if menu.get("label") == "download-buttons":
-            menu["buttons"][0]["text"] = _("This page (@kind)", kind=context["page_source_suffix"])
-            menu["buttons"][-1]["text"] = _("Print this page")  # The theme calls it ".pdf".
-            menu["buttons"][1:1] = links
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

@@ -4,42 +4,40 @@
 which then has no link to the other.
 """
 
-import os
 import re
 from pathlib import Path
 from typing import Any
 
-from docutils import nodes
 from markdown_it import MarkdownIt
+from site_repository import repository
+from site_theme import download_menu
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
 from messages import ENGLISH_ONLY
 from nplearn.book.catalogue import WORD_JOINER
 from nplearn.book.language import LANGUAGES, _
-from passages import KOREAN_SUMMARY
 
-NOTE = '<aside class="edition-note" lang="ko" data-pagefind-ignore>{}</aside>'
-WHOLE_CHAPTER = "이 장 전체를 한국어판으로 읽기"
+NOTE = '<aside class="edition-note" lang="ko">{}</aside>'
 
 
 def add_switch(app: Sphinx, config: Config) -> None:
     if config.both_editions:
         config.html_theme_options["article_header_end"] = ["edition", "article-header-buttons"]
+        if config.language == "en":
+            config.html_additional_pages["index"] = "root.html"
 
 
 def link_other_edition(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
-    other, folder = ("ko", "ko/") if app.config.language == "en" else ("en", "../")
-    address = "../" * page.count("/") + folder + app.builder.get_target_uri(page)
-    context["other_edition"] = {"language": other, "name": LANGUAGES[other], "address": address}
-
-
-def link_summary(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    for section in doctree.findall(nodes.section) if app.config.both_editions else []:
-        if section[0].astext().startswith(KOREAN_SUMMARY):
-            address = f"../ko/{app.builder.get_target_uri(docname)}"
-            link = nodes.reference("", WHOLE_CHAPTER, refuri=address)
-            section.insert(1, nodes.paragraph("", "", link, classes=["language-ko", "to-edition"]))
+    if app.config.both_editions:
+        other, folder = ("ko", "ko/") if app.config.language == "en" else ("en", "../")
+        folder = "../" * page.count("/") + folder
+        context["other_edition"] = {
+            "language": other,
+            "name": LANGUAGES[other],
+            "folder": folder,
+            "address": folder + app.builder.get_target_uri(page),
+        }
 
 
 def notice() -> str:
@@ -48,9 +46,8 @@ def notice() -> str:
         "Where the editions differ, follow the English one. Code, its output, the labels in "
         "still figures and the downloads are in English."
     )
-    if repository := os.environ.get("GITHUB_REPOSITORY"):
-        address = f"{os.environ['GITHUB_SERVER_URL']}/{repository}/issues"
-        how = _("To send a correction, open an issue at @link.", link=f"<{address}>")
+    if repository():
+        how = _("To send a correction, open an issue at @link.", link=f"<{repository()}/issues>")
     else:
         how = _("To send a correction, quote the sentence to whoever gave you this book.")
     where = _("You can also change it yourself: the source's `CONTRIBUTING.md` says how.")
@@ -68,10 +65,9 @@ def add_notes(app: Sphinx, page: str, template: str, context: Any, doctree: Any)
         body = context["body"].replace("</h1>", f"</h1>\n{note}", 1)
         body = body.replace("<section ", '<section lang="en" ', 1)
         context["body"] = body.replace("<h1>", '<h1 lang="ko">', 1)
-    for menu in context.get("header_buttons", []):
-        for button in menu["buttons"] if menu.get("label") == "download-buttons" else []:
-            if button["type"] == "link":
-                button["text"] = _("@title (in English)", title=button["text"])
+    for button in download_menu(context):
+        if button["type"] == "link":
+            button["text"] = _("@title (in English)", title=button["text"])
 
 
 def with_particles_joined(html: str) -> str:
@@ -89,7 +85,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_js_file("edition.js", loading_method="defer")
     app.add_css_file("edition.css", priority=880)
     app.connect("config-inited", add_switch)
-    app.connect("doctree-resolved", link_summary)
     app.connect("html-page-context", link_other_edition)
     app.connect("html-page-context", add_notes, priority=950)  # After the menu is filled.
     app.connect("html-page-context", join_particles)

@@ -24,7 +24,7 @@ from plot_words import translate_plot
 
 SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
 CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
-SLIDER = """<div class="slider-still" data-pagefind-ignore>{}
+SLIDER = """<div class="slider-still">{}
 <script type="application/json" class="slider">{}</script></div>"""
 ANSWER_FORM = """<form class="answer" data-key="{key}">
 <label>{label} <input type="text" autocomplete="off" spellcheck="false"></label>

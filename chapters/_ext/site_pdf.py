@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
+from site_theme import add_to_footer, download_menu, menu_link
 from sphinx.application import Sphinx
 
 from nplearn.book.language import _
@@ -17,11 +18,8 @@ def printed_book(app: Sphinx) -> Path:
 def link_pdf(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
     if printed_book(app).exists():
         url, text = context["pathto"](printed_book(app).name, 1), _("The whole book (PDF)")
-        context["theme_extra_footer"] = f'<a href="{url}">{text}</a>'
-        link = {"type": "link", "url": url, "text": text, "tooltip": text, "icon": "fas fa-book"}
-        for menu in context.get("header_buttons", []):
-            if menu.get("label") == "download-buttons":
-                menu["buttons"].append(link)
+        add_to_footer(context, url, text)
+        download_menu(context).append(menu_link(url, text, "fa-book"))
 
 
 def copy_pdf(app: Sphinx, error: Exception | None) -> None:

@@ -19,7 +19,7 @@ from mdit_py_plugins.dollarmath import dollarmath_plugin
 from site_editions import with_particles_joined
 from sphinx.application import Sphinx
 
-from nplearn.book.language import _, translated
+from nplearn.book.language import _, current_language, translated
 from nplearn.book.practice import ALL_KINDS, AnyKind
 from nplearn.book.practice.maths import short_pieces
 from nplearn.book.practice.problem import Problem
@@ -32,7 +32,7 @@ MARK = "<!-- practice -->"
 SECTION = "## Another problem\n\n{opening}\n\n{form}\n\n"
 # The script shows the form, so the PDF has only the words above it.
 FORM = """<form class="practice" aria-label="{name}" autocomplete="off" hidden
- data-pagefind-ignore data-kinds="{kinds}">
+ data-kinds="{kinds}">
 <div class="practice-row"><label>{kind} <select name="kind"></select></label>
 <button type="button" name="another">{another}</button></div>
 <p class="practice-notice" role="status"></p>
@@ -102,11 +102,12 @@ def with_line_breaks(markdown: str) -> str:
 def with_section(source: str, kinds: list[AnyKind]) -> str:
     """Put the section before the notebook's "Next", or at its end. The source is always English."""
     notebook = nbformat.reads(source, as_version=4)
+    language = "" if current_language() == "en" else f" --language {current_language()}"
     opening = _(
         "On the book's website, this section sets problems and checks your answers. The "
         "[practice page](practice.md) has those of all the chapters, and the command "
-        "`nplearn practice --chapters @chapter` prints a sheet.",
-        chapter=kinds[0].chapter,
+        "`@command` prints a sheet.",
+        command=f"nplearn practice --chapters {kinds[0].chapter}{language}",
     )
     section = SECTION.format(opening=opening, form=form(kinds))
     for cell in notebook.cells:

@@ -79,11 +79,19 @@ def mark_contents(app: Sphinx, doctree: nodes.document) -> None:
             entry.parent.parent["classes"].append(BEYOND)
 
 
+def in_solution(node: nodes.Element) -> bool:
+    return node.parent is not None and (node.get("solution", False) or in_solution(node.parent))
+
+
 def add_code_folds(app: Sphinx, doctree: nodes.document, docname: str) -> None:
-    """Put "Show the code" before the code that has none. Only the short way displays it."""
+    """Put "Show the code" before the code that has none. Only the short way displays it.
+
+    A solution is folded already, and may explain its code.
+    """
     prompts = {f"prompt_{verb}": app.config[f"nb_code_prompt_{verb}"] for verb in ("show", "hide")}
     for code in list(doctree.findall(nodes.container)) if app.builder.format == "html" else []:
-        if code.get("nb_element") == "cell_code_source" and "cell" in code.parent["classes"]:
+        unfolded = code.get("nb_element") == "cell_code_source" and "cell" in code.parent["classes"]
+        if unfolded and not in_solution(code):
             code.parent.insert(0, HideCodeCellNode(classes=["above-input", "code-fold"], **prompts))
 
 

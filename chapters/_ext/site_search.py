@@ -1,15 +1,10 @@
-"""Index each section of the built site with Pagefind, and the glossary as a table of terms."""
+"""Write the table that the search page reads: the text of each section, and the glossary."""
 
-import html
 import json
 import re
-import shutil
-import subprocess
-import sys
 import unicodedata
 from collections.abc import Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from bs4 import BeautifulSoup, Comment
@@ -24,11 +19,8 @@ from nplearn.book.catalogue import WORD_JOINER
 # What an excerpt must not quote: furniture, code and answers.
 NOT_PROSE = """script, style, form, button, summary, .headerlink, .toctree-wrapper, .cell_input,
     .doctest, .exercise, .solution, .answer-hint, .caption-number, .numbered > span,
-    .section-mark, .slider-still, .coding-still"""
+    .section-mark, .edition-note, .slider-still, .coding-still"""
 BLOCKS = ["p", "div", "li", "dt", "dd", "td", "th", "pre", "br"]
-RECORD = """<html lang="{language}"><body>
-<div data-pagefind-body data-pagefind-filter="part:{part}">{text}</div>{fields}</body></html>"""
-FIELD = """<meta data-pagefind-meta="{name}[content]" content="{value}">"""
 GLOSSARY = f"chapters/{messages.GLOSSARY}"
 # They are not optional, but teach no course.
 REFERENCE_PAGES = re.compile(f"chapters/{messages.ENGLISH_ONLY.pattern}")
@@ -136,7 +128,7 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
         return
     site = Path(app.outdir)
     places: dict[str, Any] = {}
-    texts, terms = {}, []
+    terms = []
     unindexed: dict[str, Any] = {}
     optional: set[str] = set()
     for name in sorted(app.env.found_docs):
@@ -149,10 +141,9 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
         optional |= {url} if BEYOND in article.section.get("class", []) else set()
         unindexed |= {f"{url}#{anchor}": entry for anchor, entry in exercises(article)}
         *inner, (_, page, opening) = sections(article)
-        places[url], texts[url] = {"title": page, "page": ""}, opening
+        places[url] = {"title": page, "page": "", "text": opening}
         for anchor, title, text in inner:
-            places[f"{url}#{anchor}"] = {"title": title, "page": page}
-            texts[f"{url}#{anchor}"] = text
+            places[f"{url}#{anchor}"] = {"title": title, "page": page, "text": text}
             if anchor.startswith("nplearn."):
                 places[f"{url}#{anchor}"]["summary"] = first_sentence(text)
     for term in terms:
@@ -161,33 +152,11 @@ def write_index(app: Sphinx, error: Exception | None) -> None:
     for url, place in places.items():
         place["optional"] = url in optional
         place["core"] = url not in optional and not REFERENCE_PAGES.match(url)
-    # A script, not JSON, so that the terms can be looked up from disk too.
+    # A script, not JSON, so that the search works from disk too.
     known = {"terms": terms, "places": places, "glossary": app.builder.get_target_uri(GLOSSARY)}
     table = json.dumps(known, ensure_ascii=False)
-    (site / "_static" / "search-terms.js").write_text(f"var searchTable = {table};", "utf-8")
-    run_pagefind(site / "pagefind", places, texts, terms, app.config.language)
-
-
-def run_pagefind(
-    output: Path, places: dict[str, Any], texts: dict[str, str], terms: Any, language: str
-) -> None:
-    """Give Pagefind each section as a page of its own, so that it ranks sections."""
-    shutil.rmtree(output, ignore_errors=True)
-    with TemporaryDirectory() as folder:
-        for n, (url, text) in enumerate(texts.items()):
-            names = [name for term in terms if url in term["links"] for name in term["names"]]
-            # Pagefind searches these fields, but does not quote them.
-            values = {"title": places[url]["title"], "terms": ", ".join(names)}
-            fields = "".join(FIELD.format(name=k, value=html.escape(v)) for k, v in values.items())
-            part = "core" if places[url]["core"] else "other"
-            record = RECORD.format(
-                language=language, part=part, text=html.escape(text), fields=fields
-            )
-            Path(folder, f"{n}.html").write_text(record, encoding="utf-8")
-        command = [sys.executable, "-m", "pagefind", "--site", folder, "--output-path", str(output)]
-        subprocess.run([*command, "--silent"], check=True)
-    for unused in [*output.glob("*-ui.*"), *output.glob("*-highlight.js")]:
-        unused.unlink()
+    script = f"(window.searchTables ??= {{}}).{app.config.language} = {table};"
+    (site / "_static" / "search-terms.js").write_text(script, encoding="utf-8")
 
 
 def replace_sphinx_search(app: Sphinx) -> None:

@@ -57,7 +57,8 @@ def fold_solutions(app: Sphinx, doctree: nodes.document) -> None:
             summary = nodes.paragraph(title.rawsource, "", *title.children)
             summary.source, summary.line = title.source, title.line
             start = [raw('<details class="solution"><summary>'), summary, raw("</summary>")]
-            section.replace_self(nodes.container("", *start, *section[1:], raw("</details>")))
+            parts = [*start, *section[1:], raw("</details>")]
+            section.replace_self(nodes.container("", *parts, solution=True))
 
 
 def label_marks(app: Sphinx, doctree: nodes.document) -> None:

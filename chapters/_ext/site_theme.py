@@ -1,6 +1,5 @@
 """Add the book's scripts and style sheets to the theme, and take out what it does not need."""
 
-import os
 import re
 from typing import Any
 
@@ -8,7 +7,7 @@ from sphinx.application import Sphinx
 from sphinx.config import Config
 
 # In chapters/_static, beside book.js and book.css. Each may use those before it.
-SCRIPTS = ["element", "loading", "typed-number", "answers", "plot", "sliders", "wide", "printing"]
+SCRIPTS = ["element", "typed-number", "answers", "plot", "sliders", "wide", "printing"]
 STYLES = ["wide", "figures", "exercises", "print"]
 # Thebe throws on every page. The others serve Sphinx's own search, and one hides our `_`.
 UNUSED = re.compile(r"(?i)thebe|_static/(doctools|sphinx_highlight|translations)\.js")
@@ -19,19 +18,18 @@ def drop_back_to_top(app: Sphinx, config: Config) -> None:
     config.html_theme_options["back_to_top_button"] = False
 
 
-def link_repository(app: Sphinx, config: Config) -> None:
-    """Point the repository and launch buttons at the repository that is building the site."""
-    if repository := os.environ.get("GITHUB_REPOSITORY"):
-        config.html_theme_options |= {
-            "repository_url": f"{os.environ['GITHUB_SERVER_URL']}/{repository}",
-            "repository_branch": os.environ["GITHUB_SHA"],
-            "use_repository_button": True,
-            "use_issues_button": True,
-            "launch_buttons": {
-                "binderhub_url": "https://mybinder.org",
-                "notebook_interface": "jupyterlab",
-            },
-        }
+def download_menu(context: Any) -> list[dict[str, Any]]:
+    """Return the items of a page's menu. The search page has none."""
+    menus = context.get("header_buttons", [])
+    return next((menu["buttons"] for menu in menus if menu.get("label") == "download-buttons"), [])
+
+
+def menu_link(url: str, text: str, icon: str) -> dict[str, Any]:
+    return {"type": "link", "url": url, "text": text, "icon": f"fas {icon}"}
+
+
+def add_to_footer(context: Any, url: str, text: str) -> None:
+    context["theme_extra_footer"] += f'<p><a href="{url}">{text}</a></p>'
 
 
 def drop_unused_scripts(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
@@ -50,6 +48,5 @@ def setup(app: Sphinx) -> dict[str, Any]:
     for style in STYLES:
         app.add_css_file(f"{style}.css", priority=850)  # After book.css.
     app.connect("config-inited", drop_back_to_top)
-    app.connect("config-inited", link_repository)
     app.connect("html-page-context", drop_unused_scripts, priority=900)
     return {"parallel_read_safe": True}

@@ -34,9 +34,10 @@ for (const form of document.querySelectorAll("form.calculator")) {
     if (!text) return name === "k" ? { problem: _("Type a number. Use 0 for no smoothing.") } : { value: null };
     const example = form.elements[name].defaultValue;
     if (text.includes("%")) return { problem: _("This cannot be a percentage. Type one number, such as {example}.", { example }) };
+    const digits = TypedNumber.bare(text);
     // In many countries a point marks thousands, and money does not have three decimals.
-    if (name !== "k" && /^\+?[1-9]\d{0,2}\.\d{3}$/.test(text)) {
-      const readings = { whole: Number(text.replace(".", "")), decimal: Number(text), padded: `${Number(text).toFixed(3)}0` };
+    if (name !== "k" && /^\+?[1-9]\d{0,2}\.\d{3}$/.test(digits)) {
+      const readings = { whole: Number(digits.replace(".", "")), decimal: Number(digits), padded: `${Number(digits).toFixed(3)}0` };
       return { problem: _("This could mean {whole} or {decimal}. Type {whole} or {padded}.", readings) };
     }
     const [value] = TypedNumber.readings(text);

@@ -10,15 +10,25 @@ window.Python = (() => {
   runtime.folder = new URL(runtime.folder, location).href;
   let worker;
   let finish;
+  let soFar = ""; // What is known of a run that has not ended.
+
+  // Say what stops the browser from loading the script at that address, or null if nothing does.
+  async function loadingFault(address) {
+    const answer = await fetch(address, { method: "HEAD", cache: "no-store" }).catch(() => null);
+    if (!answer?.ok) return _("The site cannot be reached. Check your connection, and try again.");
+    if (answer.headers.get("Content-Type")?.includes("javascript")) return null;
+    return _("This web server does not send scripts as JavaScript. Serve the book with “python chapters/_tools/serve.py”.");
+  }
 
   function abandon(text) {
     worker?.terminate();
     worker = undefined;
-    finish?.({ passed: false, text });
+    finish?.({ passed: false, text: `${text}\n\n${soFar}`.trim() });
   }
 
   function run(exercise, source, listener = () => {}) {
     let started = false;
+    soFar = "";
     async function fail(reason) {
       if (started) return abandon(_("Python crashed ({reason}). Endless recursion or a huge array can do that. Press Run to try again.", { reason }));
       const failed = worker;
@@ -37,6 +47,7 @@ window.Python = (() => {
     worker.onmessage = ({ data }) => {
       started ||= data.started;
       if ("failure" in data) fail(data.failure);
+      else if (data.soFar) soFar = data.soFar;
       else if (data.report) finish(data.report);
       else if (!(started && "loaded" in data)) listener(data);
     };

@@ -11,9 +11,9 @@ sys.modules["book.language"] = types.SimpleNamespace(
 const JUDGE = `
 import json, sys
 sys.stdout.reconfigure(line_buffering=True)  # What was printed before Stop is seen.
-def run(source, name, cases, translations):
+def run(source, name, cases, translations, tell):
     messages.update(json.loads(translations))
-    report = judge_source(source, name, json.loads(cases))
+    report = judge_source(source, name, json.loads(cases), tell)
     sys.stdout.flush()
     return json.dumps(report._asdict())
 run`;
@@ -68,7 +68,8 @@ self.onmessage = async ({ data: { runtime, exercise, source } }) => {
     run ??= await load(runtime, exercise.runner);
     room = MOST_PRINTED;
     postMessage({ started: true });
-    postMessage({ report: JSON.parse(run(source, exercise.name, exercise.cases, JSON.stringify(exercise.messages))) });
+    const tell = (soFar) => postMessage({ soFar });
+    postMessage({ report: JSON.parse(run(source, exercise.name, exercise.cases, JSON.stringify(exercise.messages), tell)) });
   } catch (error) {
     postMessage({ failure: error.message });
   }

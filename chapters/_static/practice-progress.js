@@ -3,7 +3,7 @@
 window.PracticeProgress = (() => {
   const key = (kind) => `nplearn-progress-${kind}`; // Holds {"7": "solved", "12": "missed"}.
   const firstKey = (kind) => `nplearn-practice-${kind}`; // Version 1: hashes, with spaces between.
-  const unsaved = new Map(); // Stands in until the page closes, if the browser refuses storage.
+  const unsaved = new Map(); // Stands in for what the browser has refused to store.
 
   function read(name) {
     try {
@@ -17,6 +17,7 @@ window.PracticeProgress = (() => {
     try {
       if (text) localStorage.setItem(name, text);
       else localStorage.removeItem(name);
+      unsaved.delete(name);
     } catch {
       unsaved.set(name, text);
     }

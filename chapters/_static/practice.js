@@ -182,7 +182,6 @@
   });
   document.addEventListener("scopechange", () => {
     fillMenu(menu.value);
-    if (current && !offered().includes(current.kind)) close();
     showProgress();
   });
   window.addEventListener("storage", showProgress);

@@ -2,8 +2,11 @@
 //
 //   <html data-scope="core">, or "all"   the reader's choice; the document hears "scopechange"
 //   Scope.reveal(element)                shows the hidden part around it; that part sends "reveal"
+//
+// The tab remembers what was revealed, so that a reload finds the reader's place.
 window.Scope = (() => {
   const KEY = "nplearn-scope";
+  const REVEALED = `nplearn-revealed-${location.pathname.split("/").pop()}`;
   const { dataset } = document.documentElement;
   const all = (selector) => document.querySelectorAll(selector);
 
@@ -15,11 +18,31 @@ window.Scope = (() => {
     }
   }
 
+  const optionalParts = () => [...all("article .beyond-notes")];
+
+  function keepRevealed() {
+    try {
+      sessionStorage.setItem(REVEALED, JSON.stringify(optionalParts().map((part) => part.matches(".revealed"))));
+    } catch {
+      // They then last as long as the page.
+    }
+  }
+
+  function revealedBefore() {
+    try {
+      const wasRevealed = JSON.parse(sessionStorage.getItem(REVEALED)) ?? [];
+      return optionalParts().filter((_part, place) => wasRevealed[place]);
+    } catch {
+      return [];
+    }
+  }
+
   function show(scope) {
     for (const choice of all("form.scope input")) choice.checked = choice.value === scope;
     if (scope === dataset.scope) return;
     dataset.scope = scope;
     for (const part of all(".revealed")) part.classList.remove("revealed");
+    keepRevealed();
     document.dispatchEvent(new Event("scopechange"));
   }
 
@@ -41,11 +64,14 @@ window.Scope = (() => {
   function reveal(element) {
     const part = element?.closest(".beyond-notes:not(.beyond-notes *, .revealed)");
     if (!part || dataset.scope === "all") return false;
-    part.classList.add("revealed");
+    // A paragraph may speak of the figure or the output in another optional cell of its section.
+    const parts = new Set([part, ...part.parentElement.querySelectorAll(":scope > .beyond-notes:not(section)")]);
+    for (const one of parts) one.classList.add("revealed");
     for (const link of all("li.beyond-notes > a")) {
       if (part.contains(targetOf(link))) link.parentElement.classList.add("revealed");
     }
-    part.dispatchEvent(new Event("reveal", { bubbles: true }));
+    keepRevealed();
+    for (const one of parts) one.dispatchEvent(new Event("reveal", { bubbles: true }));
     return true;
   }
 
@@ -57,6 +83,7 @@ window.Scope = (() => {
   dataset.scope = remembered();
   document.addEventListener("readystatechange", () => {
     show(dataset.scope);
+    revealedBefore().forEach(reveal);
     followAddress();
     const form = document.querySelector("form.scope");
     form?.addEventListener("change", ({ target }) => choose(target.value));

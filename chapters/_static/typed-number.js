@@ -10,9 +10,11 @@ window.TypedNumber = (() => {
   const LONGEST = 200; // Characters. This also bounds the depth of the brackets.
   const WITH_POINT = { digits: /^(?=\.?\d)([1-9]\d{0,2}([, ]\d{3})+(?!\d)|\d*)(\.(\d{3} (?=\d))*\d*)?(e[+-]?\d+)?/, separators: /[, ]/g };
   const WITH_COMMA = { digits: /^(?=,?\d)([1-9]\d{0,2}([. ]\d{3})+(?!\d)|\d*)(,(\d{3} (?=\d))*\d+)?(e[+-]?\d+)?/, separators: /[. ]/g };
-  const LABEL = /^.*[=≈≒＝]/s;
+  const LABEL = /^(?:.*[=≈≒＝])?\s*(?:[~～]|약|대략|about|approx(?:imately|\.)?|roughly)?/is;
+  // Words that are set apart from the number, such as the class in "0.593, bad" or "0.593 (bad)".
+  const REMARK = /(?:[,;]\s*\p{L}[\p{L} .]*|\s\((?!pi\)|[eπ]\))\p{L}[\p{L} ]*\))$/u;
   // Any other word may change the value, as "thousand" and "만" do.
-  const UNIT = /\s*(?:(?:per |\/ ?)?(?:min(?:ute)?s?|units?|분)(?:\^-1|⁻¹)?|errors?|waits?|times|nats?|dollars?|개|건|명|회|번|배|원|달러)?\s*(?:입니다|이다)?\.?$/i;
+  const UNIT = /\s*(?:(?:per |\/ ?)?(?:min(?:ute)?s?|units?|분)(?:\^-1|⁻¹)?|errors?|waits?|times|nats?|dollars?|개|건|명|회|번|배|원|달러)?\s*(?:정도)?(?:입니다|이다)?\.?$/i;
   const FUNCTIONS = { "√": Math.sqrt, sqrt: Math.sqrt, exp: Math.exp, ln: Math.log };
   const CONSTANTS = { "π": Math.PI, pi: Math.PI, e: Math.E };
 
@@ -83,9 +85,12 @@ window.TypedNumber = (() => {
     return rest ? NaN : Number(value.toPrecision(15));
   }
 
+  const bare = (typed) => typed.trim().replace(LABEL, "").replace(REMARK, "").replace(UNIT, "").trim();
+
   // A comma marks thousands in the book, and decimals in many countries.
-  function readings(text) {
-    if (text.length > LONGEST) return [];
+  function readings(typed) {
+    if (typed.length > LONGEST) return [];
+    const text = bare(typed);
     const styles = text.normalize("NFKC").includes(",") ? [WITH_POINT, WITH_COMMA] : [WITH_POINT];
     return styles.map((style) => calculate(withPlainSigns(text), style)).filter(Number.isFinite);
   }
@@ -94,8 +99,7 @@ window.TypedNumber = (() => {
     if (typed.length > LONGEST) {
       return { verdict: "unread", message: _("This is too long. Type at most {count} characters.", { count: LONGEST }) };
     }
-    const text = typed.trim().replace(LABEL, "").replace(UNIT, "").trim();
-    const replies = readings(text).map((reading) => {
+    const replies = readings(typed).map((reading) => {
       const value = Number(reading.toPrecision(12)); // As `denoised` does.
       return { value, ...(ranges.find(({ low, high }) => low <= value && value <= high) ?? otherwise) };
     });
@@ -108,11 +112,11 @@ window.TypedNumber = (() => {
     if (second !== undefined) {
       note = best.verdict === "wrong" ? _("With that comma, your answer is {first} or {second}.", { first, second })
         : _("Your answer was read as {value}.", { value: best === replies[0] ? first : second });
-    } else if (best.verdict !== "right" && Number(text) !== best.value) {
+    } else if (best.verdict !== "right" && Number(bare(typed)) !== best.value) {
       note = _("Your answer was read as {value}.", { value: first });
     }
     return { verdict: best.verdict, message: `${best.message} ${note}`.trim() };
   }
 
-  return { readings, judge };
+  return { bare, readings, judge };
 })();

@@ -9,6 +9,18 @@
   const needed = (box) => box.querySelector(":scope > mjx-container > mjx-math")?.offsetWidth ?? box.scrollWidth;
   const tooWide = (box) => box.clientWidth > 0 && needed(box) > box.clientWidth + (box.matches(".math") ? 1 : 0);
 
+  // Mark the cells that lie partly under a column which stays in view.
+  function markCovered(box) {
+    const edges = (cell) => cell.getBoundingClientRect();
+    const cells = [...box.querySelectorAll(".dataframe td")].map((cell) => {
+      const pinned = [cell.parentElement.firstElementChild, cell.parentElement.lastElementChild]
+        .filter((end) => end !== cell && getComputedStyle(end).position === "sticky");
+      const padding = Number.parseFloat(getComputedStyle(cell).paddingLeft);
+      return [cell, pinned.map(edges).some(({ left, right }) => left < edges(cell).right - padding && edges(cell).left + padding < right)];
+    });
+    for (const [cell, covered] of cells) cell.classList.toggle("covered", covered);
+  }
+
   // Each pass measures every box before it changes one, so that the page is laid out only once.
   function fit(root) {
     const boxes = [...root.querySelectorAll(BOXES)];
@@ -23,6 +35,7 @@
       box.classList.add("scrolls");
       box.dataset.cue = _("Scroll sideways to see the rest →");
       box.tabIndex = 0;
+      markCovered(box);
     }
   }
 
@@ -35,6 +48,7 @@
   document.addEventListener("scopechange", () => fit(article));
   article.addEventListener("scroll", ({ target: box }) => {
     box.classList.toggle("at-end", box.scrollLeft + box.clientWidth >= box.scrollWidth - 1);
+    markCovered(box);
   }, true);
   addEventListener("DOMContentLoaded", async () => {
     await window.MathJax?.startup?.promise;

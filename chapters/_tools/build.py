@@ -12,6 +12,8 @@ from pathlib import Path
 
 from jupyter_book.sphinx import build_sphinx
 
+from messages import listed_pages
+
 ROOT = Path(__file__).resolve().parents[2]
 # The Korean pages use the English edition's copies of these large files.
 SHARED = r"(?:_images/|_sources/|_static/mathjax/|pyodide-|nplearn[-.])"
@@ -21,6 +23,7 @@ LINK_TO_SHARED = re.compile(rf'((?:href=|src=|"folder": )")((?:\.\./)*{SHARED})'
 def build_edition(language: str, folder: Path) -> bool:
     """Build as `jupyter-book build --all -W --keep-going` does, and tell whether all went well."""
     gc.set_threshold(100_000)  # Sphinx keeps most of what it makes, so searching it is wasted.
+    shutil.rmtree(folder / "html", ignore_errors=True)  # Sphinx never removes a withdrawn page.
     settings = {"external_toc_path": (ROOT / "_toc.yml").as_posix(), "both_editions": True}
     failure = build_sphinx(
         ROOT,
@@ -37,7 +40,6 @@ def build_edition(language: str, folder: Path) -> bool:
 
 
 def place_within(edition: Path, place: Path) -> None:
-    shutil.rmtree(place, ignore_errors=True)
     for file in edition.rglob("*"):
         name = file.relative_to(edition).as_posix()
         if file.is_file() and not re.match(SHARED, name):
@@ -50,6 +52,9 @@ def place_within(edition: Path, place: Path) -> None:
 
 
 def main(output: Path = ROOT / "_build") -> None:
+    for page in listed_pages():
+        if not any((ROOT / f"{page}{suffix}").exists() for suffix in (".ipynb", ".md")):
+            sys.exit(f"_toc.yml lists {page}, which does not exist. Add it, or remove its line.")
     print("Building the English and the Korean edition...", flush=True)
     # A pool for each, because Sphinx keeps its language for the life of a process.
     with ProcessPoolExecutor(1) as first, ProcessPoolExecutor(1) as second:
@@ -59,6 +64,8 @@ def main(output: Path = ROOT / "_build") -> None:
     if not (english.result() and korean.result()):
         sys.exit("The site has faults. They are listed above.")
     print(f"Built {output / 'html' / 'index.html'}")
+    if not (output / "nplearn.pdf").exists():
+        print("It has no PDF of the book: `make pdf` adds one.")
 
 
 if __name__ == "__main__":

@@ -74,6 +74,13 @@ def in_page(page: Path) -> Iterator[Passage]:
     return (passage for passage in page_passages(page) if not LETTER_RANGE.fullmatch(passage.text))
 
 
+def listed_pages() -> list[str]:
+    """Return the pages of `_toc.yml` in reading order, such as "chapters/01-histogram"."""
+    contents = yaml.safe_load((CHAPTERS.parent / "_toc.yml").read_text(encoding="utf-8"))
+    parts = contents["parts"]
+    return [contents["root"], *(chapter["file"] for part in parts for chapter in part["chapters"])]
+
+
 def all_pages() -> list[Path]:
     return sorted([*CHAPTERS.glob("*.ipynb"), *CHAPTERS.glob("*.md")])
 
@@ -107,7 +114,7 @@ def catalogues() -> dict[Path, dict[str, str]]:
     pages = {FOLDER / f"{page.stem}.po": list(in_page(page)) for page in translated_pages()}
     common = [one for page in pages.values() for one in page if is_the_sites(one)]
     editors = sorted([*BOOK.glob("case_*.py"), *BOOK.glob("coding*.py")])
-    extensions = sorted(CHAPTERS.glob("_ext/*.py"))
+    extensions = sorted(CHAPTERS.glob("_*/site_*.py"))
     scripts = sorted([*CHAPTERS.glob("_static/*.js"), *CHAPTERS.glob("_templates/*.html")])
     shared = {
         PROBLEMS: in_python(file for file in sorted(BOOK.rglob("*.py")) if file not in editors),

@@ -16,7 +16,6 @@ from plot_words import plot_messages
 MARKDOWN = MarkdownIt().enable("table").use(deflist_plugin)
 MARKDOWN.use(dollarmath_plugin, double_inline=True)
 HANGUL = re.compile("[가-힣]")
-KOREAN_SUMMARY = "한국어 요약"  # The Korean edition leaves this section out.
 WORDS_IN_MATHS = re.compile(r"\\text\{[^{}]*[a-z]{2}[^{}]*\}")
 PLOTLY, SLIDER = "application/vnd.plotly.v1+json", "label of a slider, before its value"
 IN_PLOT = "short label in a slider's plot; each place is a number"
@@ -95,7 +94,7 @@ def page_passages(page: Path) -> Iterator[Passage]:
     for cell in json.loads(text)["cells"]:
         source, tags = "".join(cell["source"]), set(cell["metadata"].get("tags", []))
         if cell["cell_type"] == "markdown":
-            yield from passages(re.sub(rf"(?ms)^## {KOREAN_SUMMARY}.*?(?=^## |\Z)", "", source))
+            yield from passages(source)
         elif "Exercise(" in source:
             yield from hints(source)
         elif ".check(" not in source and not tags & {"remove-cell", "remove-output"}:

@@ -13,6 +13,7 @@ from bs4 import BeautifulSoup
 from playwright.sync_api import Page, sync_playwright
 
 from browser import MISSING, find_browser, launch
+from messages import listed_pages
 
 ROOT = Path(__file__).resolve().parents[2]
 PAGES = ROOT / "_build" / "html" / "chapters"
@@ -49,9 +50,7 @@ DRAWS_KOREAN = """() => new Set([..."한글"].map((syllable) => {
 
 def articles() -> Iterator[tuple[str, Any]]:
     """Yield each page's name and text, in reading order."""
-    contents = yaml.safe_load((ROOT / "_toc.yml").read_text(encoding="utf-8"))
-    chapters = [chapter["file"] for part in contents["parts"] for chapter in part["chapters"]]
-    for name in [Path(file).name for file in [contents["root"], *chapters]]:
+    for name in [Path(file).name for file in listed_pages()]:
         page = BeautifulSoup((PAGES / f"{name}.html").read_bytes(), "html.parser")
         yield name, page.select_one("article.bd-article")
 

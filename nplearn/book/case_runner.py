@@ -37,28 +37,38 @@ class Report(NamedTuple):
     text: str
 
 
-def judge(function: Callable[..., Any], cases: list[Case]) -> Report:
-    """Call the function on each case, until one fails."""
+Listener = Callable[[str], object]
+
+
+def judge(function: Callable[..., Any], cases: list[Case], tell: Listener = str) -> Report:
+    """Call the function on each case, until one fails.
+
+    A call may never end. So before each, `tell` gets what to report if the reader stops it.
+    """
     named = sum(bool(case["about"]) for case in cases)
     for number, case in enumerate(cases, 1):
+        places = {"number": number, "named": named, "about": case["about"]}
+        if case["about"]:
+            unfinished = _("Case @number of @named did not finish: @about.", **places)
+            title = _("Case @number of @named fails: @about.", **places)
+        else:
+            unfinished = _("The numbered cases pass, but a further one did not finish.")
+            title = _("The numbered cases pass, but a further one fails.")
+        tell(unfinished)
         value = _result(function, case)
-        if isinstance(value, str) or not _close(value, case["expected"]):
-            title = _("Case @number of @named fails: @about.", number=number, named=named, **case)
-            lines = [
-                title if case["about"] else _("The numbered cases pass, but a further one fails."),
-                value if isinstance(value, str) else _compare(value, case, function, cases),
-                "",
-                _("The arguments were:"),
-                _assignments(case["arguments"]),
-            ]
-            return Report(False, "\n".join(lines))
+        if isinstance(value, str):
+            return Report(False, _failure(title, value, case))
+        if not _close(value, case["expected"]):
+            tell(_failure(title, _compare(value, case, []), case))
+            factor = _common_factor(function, cases)
+            return Report(False, _failure(title, _compare(value, case, factor), case))
     return Report(True, _("Correct. All @named cases pass.", named=named))
 
 
-def judge_source(source: str, name: str, cases: list[Case]) -> Report:
+def judge_source(source: str, name: str, cases: list[Case], tell: Listener = str) -> Report:
     """Run the editor's text, and judge the function of that name in it."""
     linecache.cache[EDITOR] = (len(source), None, source.splitlines(keepends=True), EDITOR)
-    names: dict[str, Any] = {"__name__": "__main__"}
+    names: dict[str, Any] = {"__name__": "__main__", "np": np}  # As in the chapter's notebook.
     with _restoring_modules(), np.errstate(), np.printoptions():
         try:
             exec(compile(source, EDITOR, "exec"), names)
@@ -66,7 +76,11 @@ def judge_source(source: str, name: str, cases: list[Case]) -> Report:
             return Report(False, _describe(error, EDITOR))
         if not callable(names.get(name)):
             return Report(False, _("Your code must define a function named @name.", name=name))
-        return judge(names[name], cases)
+        return judge(names[name], cases, tell)
+
+
+def _failure(title: str, fault: str, case: Case) -> str:
+    return "\n".join([title, fault, "", _("The arguments were:"), _assignments(case["arguments"])])
 
 
 @contextmanager
@@ -111,11 +125,10 @@ def _result(function: Callable[..., Any], case: Case) -> float | str:
     return float(value)
 
 
-def _compare(value: float, case: Case, function: Callable[..., Any], cases: list[Case]) -> str:
+def _compare(value: float, case: Case, factor: list[str]) -> str:
     """Say only what the results show: a factor that is always off, and the right steps."""
     numbers = {"expected": f"{case['expected']:.7g}", "value": f"{value:.7g}"}
-    lines = [_("Expected @expected, but your function returned @value.", **numbers)]
-    lines += _common_factor(function, cases)
+    lines = [_("Expected @expected, but your function returned @value.", **numbers), *factor]
     lines += ["", _("These steps lead to the expected value. Compare yours with them:")]
     return "\n".join([*lines, _assignments(case["steps"], 4), case["note"]]).rstrip()
 

@@ -24,4 +24,8 @@ def run_cases(function: Callable[..., Any]) -> None:
             "run_cases takes the function itself, with the name that its exercise gives it: "
             f"one of {', '.join(EXERCISES)}."
         )
-    print(judge(function, cases(name)).text)
+    reports = [""]
+    try:
+        reports.append(judge(function, cases(name), reports.append).text)
+    finally:  # The reader may have interrupted an endless loop.
+        print(reports[-1])

@@ -11,6 +11,8 @@ from numpy.random import Generator
 
 import nplearn as npl
 
+from .language import _
+
 Steps = dict[str, Any]
 
 
@@ -38,7 +40,12 @@ class Histogram:
     def steps(self, x: Any, sample: Any, b: Any, origin: Any) -> Steps:
         left = origin + b * np.floor((x - origin) / b)
         count = np.sum((left <= sample) & (sample < left + b))
-        return {"edges": [left, left + b], "count": count, "N": len(sample), "N b": len(sample) * b}
+        return {
+            _("edges"): [left, left + b],
+            _("count"): count,
+            "N": len(sample),
+            "N b": len(sample) * b,
+        }
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
         return *numbers.line(20), numbers(-3, 3)
@@ -51,7 +58,12 @@ class Naive:
     def steps(self, x: Any, sample: Any, b: Any) -> Steps:
         low, high = x - b / 2, x + b / 2
         count = np.sum((low < sample) & (sample <= high))
-        return {"edges": [low, high], "count": count, "N": len(sample), "N b": len(sample) * b}
+        return {
+            _("edges"): [low, high],
+            _("count"): count,
+            "N": len(sample),
+            "N b": len(sample) * b,
+        }
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
         return numbers.line()
@@ -99,7 +111,7 @@ class Neighbours:
     def steps(self, x: Any, sample: Any, k: Any) -> Steps:
         distances = np.sort(np.abs(sample - x))
         d_k = distances[k - 1]
-        return {"distances": distances, "d_k": d_k, "2 d_k": 2 * d_k, "N": len(sample)}
+        return {_("distances"): distances, "d_k": d_k, "2 d_k": 2 * d_k, "N": len(sample)}
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
         x, sample, _b = numbers.line()
@@ -113,7 +125,7 @@ class KolmogorovSmirnov:
     def steps(self, sample: Any) -> Steps:
         N, rate = len(sample), 1 / sample.mean()
         F, i = 1 - np.exp(-rate * np.sort(sample)), np.arange(1, N + 1)
-        return {"rate": rate, "F": F, "i/N - F": i / N - F, "F - (i - 1)/N": F - (i - 1) / N}
+        return {_("rate"): rate, "F": F, "i/N - F": i / N - F, "F - (i - 1)/N": F - (i - 1) / N}
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
         # In small samples, any step may have the largest gap.
@@ -132,7 +144,7 @@ class Posterior:
             rows = X[y == C]
             prior, factors = len(rows) / len(X), (np.sum(rows == x, 0) + k) / (len(rows) + k * L)
             steps |= {f"P(C={C})": prior, f"P(x_j | C={C})": factors}
-            steps |= {f"score[{C}]": prior * factors.prod()}
+            steps |= {_("score[@C]", C=C): prior * factors.prod()}
         return steps
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
@@ -172,7 +184,7 @@ class Regression:
     def steps(self, x: Any, sample: Any, y: Any, b: Any) -> Steps:
         u = (x - sample) / b
         w = np.exp((np.min(u**2) - u**2) / 2)
-        return {"u": u, "-u**2 / 2": -(u**2) / 2, "weights / their sum": w / w.sum()}
+        return {"u": u, "-u**2 / 2": -(u**2) / 2, _("weights / their sum"): w / w.sum()}
 
     def draw(self, rng: Generator, numbers: Numbers) -> tuple:
         x, sample, b = numbers.line()

@@ -24,7 +24,7 @@ import mock_exam
 from messages import EDITORS, ENGLISH_ONLY, FOLDER, PROBLEMS, QUESTIONS, SITE
 from nplearn.book.catalogue import translations
 from nplearn.book.language import _, language, set_language, translated
-from passages import HANGUL, KOREAN_SUMMARY, all_passages, has_english, is_korean, on_one_line
+from passages import HANGUL, all_passages, has_english, is_korean, on_one_line
 
 TEXTS = (nodes.title, nodes.paragraph, nodes.caption, nodes.term, nodes.math_block, nodes.image)
 STILL_ENGLISH = "language-en"  # The writer turns this class into lang="en".
@@ -74,16 +74,8 @@ class Translate(SphinxTransform):
             return
         self.korean = exam_passages(page.name) if page.name in mock_exam.OPENINGS else {}
         self.korean |= {with_citations(en): ko for en, ko in translations(*own).items()}
-        self.drop_summary()
         for node in list(self.document.findall(lambda node: isinstance(node, TEXTS))):
             self.translate(node)
-
-    def drop_summary(self) -> None:
-        for section in list(self.document.findall(nodes.section)):
-            if section[0].astext().startswith(KOREAN_SUMMARY):
-                # Its address leads to the section before it, which is the recap.
-                section.previous_sibling()["ids"] += section["ids"]
-                section.parent.remove(section)
 
     def lookup(self, english: str) -> str:
         return self.korean.get(english) or translated(english)
