@@ -2,13 +2,14 @@
 
 from collections.abc import Callable
 
-import numpy as np
-
-from ._samples import Sample
-from ._solvers import CrossValidation, normal_reference, plug_in_root, trust
+from ._samples import UNBOUNDED, Sample
+from ._solvers import CrossValidation, normal_reference, plug_in_root
 from ._sums import PairsByCell
 
 Rule = Callable[[Sample], float]
+ROUNDS = 4  # Of Sheather and Jones's rule. Each can find features several times finer.
+PILOT_MARGIN = 1.25  # Keeps the noise of a smooth sample from narrowing the pilots.
+FEW = 20  # Rows. So few show a shape only half as clearly as many do.
 
 
 def scott(sample: Sample) -> float:
@@ -30,7 +31,7 @@ def sheather_jones(sample: Sample) -> float:
     if sample.dimensions > 1:
         raise ValueError('The "sj" rule is for one dimension. Use "auto" or "cv".')
     s = min(sample.sd, sample.iqr / 1.349) or sample.sd
-    pairs, least = PairsByCell(*sample.distinct, s), sample.spacings[0] / 2 / s
+    pairs, least = PairsByCell(*sample.distinct, s), sample.description.gap / 2 / s
     return s * plug_in_root(pairs, sample.size, 1, least)
 
 
@@ -40,26 +41,29 @@ def cross_validated(sample: Sample) -> float:
     return validation.unit * validation.best
 
 
-def auto(sample: Sample, adaptive: bool = False) -> float:
-    """This package's own rule in one dimension: Sheather and Jones's, checked by cross-validation.
+def auto(sample: Sample) -> float:
+    """The default's b in one dimension: Sheather and Jones's, made safe for ties and fine features.
 
-    Their pilots assume a normal density as wide as the sample. Here that width is at most twice
-    the one that cross-validation's bandwidth would suit, so that fine features are kept.
+    Their pilots assume a normal density as wide as the sample. Here the rule is solved again with
+    the narrower normal density that its last answer would suit.
     """
-    N, least = sample.effective_size, sample.spacings[0] / 2
+    column = sample.description
+    N, least, s = column.effective_size, column.gap / 2, Sample(column.values, column.rest).sd
+    # Scott's rule, with a scale that is safe from outliers, and from quartiles close by chance.
+    plain = min(s, 3 * column.scale) * N ** (-1 / 5)
     if N < 3:  # There are no quartiles to speak of.
-        return max(sample.sd * normal_reference(N), least)
-    cv = CrossValidation(sample)
-    # Half or twice this factor raises the Marron-Wand error by 8% or 2%.
-    pilot_scale = min(1, 2 * cv.best / normal_reference(N))
-    # No normal density presses on a bound, so the pilots do not apply there.
-    b = cv.best if len(cv.mirrors) else plug_in_root(cv.pairs, N, pilot_scale, cv.least)
-    if adaptive:  # Such kernels have less bias, so they can be wider, but not than fine features.
-        b = np.sqrt(2 * b * cv.best)  # Half or twice the 2 raises that error by 11% or 38%.
-    # A few observations cannot show a shape, and their quartiles can be close by chance.
-    # The 5 is for outliers: half or twice it changes 2 of 72 skewed samples.
-    plain = min(sample.sd, 5 * cv.unit) * N ** (-1 / 5)
-    return max(plain * (cv.unit * b / plain) ** trust(N), least)
+        return max(plain, least)
+    if sample.bounds != UNBOUNDED and len((validation := CrossValidation(sample)).mirrors):
+        b = validation.unit * validation.best  # No normal density presses on a bound.
+    else:
+        unit, pilot = min(s, column.scale), 1.0
+        pairs = PairsByCell(column.values, column.rest, unit)
+        for _ in range(ROUNDS):
+            b = unit * plug_in_root(pairs, N, pilot, least / unit)
+            if pilot <= (pilot := PILOT_MARGIN * b / unit / normal_reference(N)):
+                break
+    trust = N**2 / (N**2 + FEW**2)
+    return max(plain * (b / plain) ** trust, least)
 
 
 RULES: dict[str, Rule] = {

@@ -11,7 +11,6 @@ from ._drawing import Grid, few_rows, on_mesh, refined_axis, spanning_points
 from ._inputs import Array, as_numbers, as_sample, whole_number
 from ._samples import Sample, counted
 from .estimator import Estimator
-from .heaps import NO_HEAPS
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -23,11 +22,9 @@ class Density(Estimator):
     """An estimate of a probability density p(x).
 
     The private methods see finite float64 points, shaped (M,) in one dimension and (M, d) in more.
-    If there are `_heaps`, they describe only the other rows, and the public methods add the heaps.
     """
 
     _multivariate = False
-    _heaps = NO_HEAPS
     _support: tuple[float, float] = (-np.inf, np.inf)
 
     @property
@@ -54,8 +51,6 @@ class Density(Estimator):
     def pdf(self, q: Any) -> Any:
         """Return p(q): a number for one point, and an array for M points.
 
-        On a heap, it is the heap's probability.
-
         Examples
         --------
         >>> import nplearn as npl
@@ -63,7 +58,7 @@ class Density(Estimator):
         >>> density.pdf(1), density.pdf([1, 3])
         (0.375, array([0.375, 0.125]))
         """
-        return self._evaluate(lambda q: self._heaps.pdf(q, self._pdf), q, (0, 0))
+        return self._evaluate(self._pdf, q, (0, 0))
 
     def logpdf(self, q: Any) -> Any:
         """Return log p(q), which stays finite far into tails where p(q) rounds to 0.
@@ -75,7 +70,7 @@ class Density(Estimator):
         >>> density.pdf(100), round(density.logpdf(100), 1)
         (0.0, -5000.9)
         """
-        return self._evaluate(lambda q: self._heaps.logpdf(q, self._logpdf), q, (-np.inf, -np.inf))
+        return self._evaluate(self._logpdf, q, (-np.inf, -np.inf))
 
     def score_samples(self, x: Any) -> Array:
         """Return `logpdf` for each row. A scikit-learn pipeline calls it by this name.
@@ -107,7 +102,6 @@ class Density(Estimator):
 
         `axes` holds `size` increasing coordinates for each dimension, unevenly spaced where that
         resolves the peaks better. ``values[i, j]`` is the density at ``(axes[0][i], axes[1][j])``.
-        Heaps are left out, so the area is the share of the other rows.
 
         Examples
         --------
@@ -125,8 +119,7 @@ class Density(Estimator):
         most = (MOST_POINTS / 10) ** (1 / self.n_features_in_)
         size = whole_number(size, "size", least=2, most=most)
         with np.errstate(divide="ignore", over="ignore"):
-            axes, values = self._grid(size)
-        return axes, self._heaps.rest * values
+            return self._grid(size)
 
     def plot(
         self,
@@ -138,25 +131,24 @@ class Density(Estimator):
         """Draw a curve, or contours in two dimensions, and return the Matplotlib axes.
 
         Each contour encloses one of the `shares` of the mass (of the rows, for k-NN), and `fill`
-        shades the area. A heap is a line or a dot, with its share. If far values would squeeze the
-        rest, the view is of the bulk, and the axis label says so. Other keywords, such as
-        ``label`` or ``color``, go to Matplotlib.
+        shades the area. If far values or a thin, tall peak would squeeze the rest, the view is of
+        the bulk, and the axis label says so. Other keywords, such as ``label`` or ``color``, go
+        to Matplotlib.
         """
         from ._drawing.plotting import Picture, draw_contours, draw_curve
 
         self._require_fit()
-        picture = Picture(*self._outline(), self._typical_points(), self._columns, self._by_value())
+        picture = Picture(*self._outline(), self._typical_points(), self._columns)
         if self.n_features_in_ == 1:
-            return draw_curve(picture, ax, fill, style)
+            return draw_curve(picture, self._smooth_points(), ax, fill, style)
         return draw_contours(picture, shares, ax, fill, style)
 
     def _read(self, x: Any) -> Sample:
         """Check the shape of the sample for `fit`, and remember its columns."""
-        sample = x = _inputs.as_table(x)
-        if not isinstance(x, Sample):  # Otherwise naive Bayes has read it already.
-            read = as_sample if self._multivariate else _inputs.as_column
-            points = read(x, "x" if self._multivariate else type(self).__name__, False)
-            sample = Sample(points, precision=_inputs.precision_of(x))
+        x = _inputs.as_table(x)
+        read = as_sample if self._multivariate else _inputs.as_column
+        points = read(x, "x" if self._multivariate else type(self).__name__, False)
+        sample = Sample(points, precision=_inputs.precision_of(x))
         self.n_features_in_ = sample.dimensions
         self._columns = list(x) if isinstance(x, pd.DataFrame) else [getattr(x, "name", None)]
         return sample
@@ -184,9 +176,9 @@ class Density(Estimator):
         """Return points that are spread as the mass is, from which a plot finds its bulk."""
         return self._drawn_rows
 
-    def _by_value(self) -> list[dict[float, float]]:
-        """Return the value and share of each heap, for each column."""
-        return [self._heaps.by_value()] * self.n_features_in_
+    def _smooth_points(self) -> Array:
+        """Return typical points, but few from any thin peak. The view must suit them too."""
+        return self._typical_points()
 
     def _grid(self, size: int) -> Grid:
         if self.n_features_in_ == 1:
@@ -211,7 +203,7 @@ class Distribution(Density):
         array([0.75 , 0.875])
         """
         self._require_one_dimension("cdf")
-        return self._evaluate(lambda q: self._heaps.cdf(q, self._cdf), q, (0, 1))
+        return self._evaluate(self._cdf, q, (0, 1))
 
     def ppf(self, p: Any) -> Any:
         """Return the quantile: the smallest q with ``cdf(q) ≥ p``, in one dimension.
@@ -226,7 +218,7 @@ class Distribution(Density):
         p = as_numbers(p, "p")
         if np.any((p < 0) | (p > 1)):
             raise ValueError("p must lie between 0 and 1. For the 95th percentile, pass 0.95.")
-        return self._evaluate(lambda p: self._heaps.ppf(p, self._ppf, self._cdf), p, self._support)
+        return self._evaluate(self._ppf, p, self._support)
 
     def sample(self, n: int, seed: Any = None) -> Array:
         """Draw `n` random points, shaped (n,) or (n, d). The same `seed` gives the same points.
@@ -239,8 +231,7 @@ class Distribution(Density):
         """
         self._require_fit()
         n = whole_number(n, "n", least=0, most=MOST_POINTS // self.n_features_in_)
-        rng = _inputs.random_generator(seed)
-        return self._heaps.draw(self._draw(n, rng), rng)
+        return self._draw(n, _inputs.random_generator(seed))
 
     def _cdf(self, q: Array) -> Array:
         raise NotImplementedError

@@ -1,16 +1,13 @@
 """What every parametric density shares, and what `ks_test` and `compare_fits` ask of it."""
 
-from collections.abc import Mapping
 from copy import copy
 from functools import cached_property
-from types import MappingProxyType
 from typing import Any, Self
 
 import numpy as np
 
 from ._inputs import Array
 from .density import Distribution
-from .heaps import Heaps
 
 NEEDS_SPREAD = "Fit at least two different values, or use Parzen with a numeric bandwidth."
 
@@ -21,16 +18,6 @@ class Family(Distribution):
     `_fit` stores each parameter as a float whose name ends in ``_``. From those, the methods below
     work out what `ks_test` and `compare_fits` need.
     """
-
-    heaps_: Mapping[float, float] = MappingProxyType({})  # `compare_fits` may give a model some.
-
-    @property
-    def _heaps(self) -> Heaps:  # type: ignore[override]
-        return Heaps(np.array(list(self.heaps_)), np.array(list(self.heaps_.values())))
-
-    def off_heaps(self, x: Array) -> Array:
-        """Return the values that the formula describes: those that are on no heap."""
-        return x[self._heaps.index(x) < 0]
 
     @property
     def parameter_count(self) -> int:

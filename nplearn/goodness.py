@@ -13,7 +13,6 @@ from ._inputs import Array, as_column, as_numbers, random_generator, require_spr
 from ._samples import Column
 from .families import Exponential, Normal, StudentT
 from .family import NEEDS_SPREAD, Family
-from .heaps import NO_HEAPS, Heaps
 from .mixture import GaussianMixture
 from .scipy_family import SciPyFamily
 
@@ -75,8 +74,7 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
     values, where rounding has changed nothing. Values count as rounded to the nearest step, so add
     half a step to values that were rounded down.
 
-    A heap on one value counts against a family. But a model from `compare_fits` may have `heaps_`.
-    It then matches those rows exactly, and the test is of the others.
+    A value that many rows share, such as 0 for "none", counts against a family.
 
     Examples
     --------
@@ -110,14 +108,13 @@ def ks_test(x: Any, model: Family | Callable[[Array], Any], seed: Any = 0) -> KS
 
 def _test_family(x: Array, family: Family, rng: np.random.Generator) -> KSResult:
     """Rank the sample's D among those of samples that are drawn from the fit, and refitted."""
-    rest = family.off_heaps(x)
-    fit, column, N = family.unfitted().fit(rest), Column.of(rest), len(rest)
+    fit, column, N = family.unfitted().fit(x), Column.of(x), len(x)
     if (m := fit.parameter_count) >= N:
         raise ValueError(
-            f"{N} values, heaps aside, cannot test a fit with {m} parameters. "
+            f"{N} values cannot test a fit with {m} parameters. "
             f"Pass at least {m + 1}, or choose a simpler family."
         )
-    D = gap = float(ks_statistic(fit.cdf(rest)))
+    D = gap = float(ks_statistic(fit.cdf(x)))
     in_full = N <= LARGEST_REFIT and not _solvers.rounding_matters(fit, column)
     if in_full and isinstance(fit, Normal | Exponential):  # Their formulas make that quick.
         samples = np.sort(fit.sample(SIMULATIONS * N, rng).reshape(SIMULATIONS, N))
@@ -126,7 +123,7 @@ def _test_family(x: Array, family: Family, rng: np.random.Generator) -> KSResult
         gap, simulated = _solvers.simulated_gaps(fit, column, D, SIMULATIONS, rng)
     # The real sample counts as one more draw, so p is never 0.
     pvalue = float(1 + np.sum(simulated >= gap - 1e-12)) / (1 + SIMULATIONS)
-    return KSResult(D * (N / len(x)), pvalue)
+    return KSResult(D, pvalue)
 
 
 def compare_fits(x: Any) -> pd.DataFrame:
@@ -158,9 +155,8 @@ def compare_fits(x: Any) -> pd.DataFrame:
     step, in place of the density. `model` maximises that L, so its draws, rounded to the nearest
     step, describe the values as they were recorded.
 
-    A heap, such as 0 for "none" beside amounts, is set apart if that lowers the best BIC. Every
-    `model` then gives each heap its share, which is in `heaps_` and counts as a parameter, and
-    fits its family to the other rows. Calling `fit` on such a model drops its heaps.
+    Every family is a density, so none suits a value that many rows share, such as 0 for "none"
+    beside amounts. Count those rows, and pass the others.
 
     Examples
     --------
@@ -170,40 +166,20 @@ def compare_fits(x: Any) -> pd.DataFrame:
     """
     x = np.sort(as_column(x, "compare_fits"))
     require_spread(x, NEEDS_SPREAD)
-    column = Column.of(x)
-    table = _ranking(x, NO_HEAPS)
-    # A tie at the start of the skewed families may be a heap, even if it is too small to stand out.
-    heaped = (column.rest < column.counts) | ((column.values == 0) & (x[0] == x[1] == 0))
-    # Among a few values, as in small counts, nothing tells a heap from the shape of the curve.
-    if column.is_discrete or not heaped.any() or np.sum(~heaped) < 2:
-        return table
-    counts = column.counts[heaped]
-    with_heaps = _ranking(x, Heaps(column.values[heaped], counts / len(x)))
-    # There a heap's row has a probability. In `table` that is divided by the interval's width.
-    bic = with_heaps["bic"].min() + 2 * counts.sum() * np.log(_solvers.interval_width(column))
-    return with_heaps if bic < table["bic"].min() else table
-
-
-def _ranking(x: Array, heaps: Heaps) -> pd.DataFrame:
-    """Return the table of `compare_fits`, for models that all have these heaps."""
-    rest, N = x[heaps.index(x) < 0], len(x)
-    column, fits = Column.of(rest), {}
+    column, N, fits = Column.of(x), len(x), {}
     skewed = {name: SciPyFamily(getattr(scipy.stats, SKEWED[name]), {"loc": 0}) for name in SKEWED}
     for name, family in (FAMILIES | skewed).items():
         with suppress(ValueError):  # The family refuses these values.
-            fits[name] = _solvers.fit_rounded(family.unfitted().fit(rest), column)
-    shares = np.append(heaps.shares, heaps.rest)
+            fits[name] = _solvers.fit_rounded(family.unfitted().fit(x), column)
     rows, special_cases = {}, _special_cases(fits)
     for name, fit in fits.items():
         options = [fit, fit.with_values(**special_cases[name])] if name in special_cases else [fit]
         scores = [_solvers.log_likelihood(option, column) for option in options]
-        best, log_L = options[np.argmax(scores)], max(scores) + N * shares @ np.log(shares)
-        if fit.parameter_count <= len(rest) and np.isfinite(log_L):
-            m = fit.parameter_count + len(heaps)
+        best, log_L = options[np.argmax(scores)], max(scores)
+        if (m := fit.parameter_count) <= N and np.isfinite(log_L):
             aic, bic = 2 * m - 2 * log_L, m * np.log(N) - 2 * log_L
-            D = heaps.rest * ks_statistic(best.cdf(column.values).repeat(column.counts.astype(int)))
-            model = best.with_values(heaps_=heaps.by_value()) if heaps else best
-            rows[name] = log_L, aic, bic, D, model
+            D = ks_statistic(best.cdf(column.values).repeat(column.counts.astype(int)))
+            rows[name] = log_L, aic, bic, D, best
     headings = ["log_likelihood", "aic", "bic", "ks_statistic", "model"]
     table = pd.DataFrame(rows.values(), pd.Index(rows, name="family"), headings)
     return table.sort_values("bic")

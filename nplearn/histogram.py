@@ -42,8 +42,7 @@ def chosen_width(width: float | str, rules: Mapping[str, Rule], sample: Sample) 
         return positive_number(width, "width")
     rule = rules[one_of(width, rules, "width rule")]
     sample.require_spread("Pass a number as the width.")
-    column = sample.description
-    b, step = max(float(rule(sample)), column.spacing, column.round_step), column.round_step
+    b, step = max(float(rule(sample)), sample.description.gap), sample.description.step
     # Otherwise some bins would hold one more possible value than others, and stand taller for it.
     return round(b / step) * step if step else b
 
@@ -64,8 +63,7 @@ class Histogram(SampleDistribution):
     origin : float, optional
         The origin :math:`x_0`, an edge of one bin. The default is the smallest value, passing over
         any that lies more than 10⁹ bins below the middle of the data. With a rule's width on
-        rounded data it is lower, so that edges fall between the possible values, and midway
-        between any round numbers that the data favour.
+        rounded data it is lower, so that edges fall between the possible values.
 
     Attributes
     ----------
@@ -136,11 +134,8 @@ class Histogram(SampleDistribution):
             # Measured from a code such as −1e30, all the other values would round into one bin.
             x = sample.distinct[0]
             low = x[np.searchsorted(x, x[len(x) // 2] - reach)]
-        if isinstance(self.width, str) and (step := (column := sample.description).round_step):
-            # Put the edges halfway between possible values, with any round numbers mid-bin.
-            fine = column.step or step
-            step = fine if column.heaps[0] else step  # A heap at 0 must not reach below 0.
-            edge = column.values[column.rest.argmax()] - (round(step / fine) // 2 + 0.5) * fine
+        if isinstance(self.width, str) and (step := (column := sample.description).step):
+            edge = column.values[column.rest.argmax()] - step / 2  # Between two possible values.
             low = edge + np.floor((low - edge) / step) * step
         return float(low)
 

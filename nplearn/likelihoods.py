@@ -1,19 +1,29 @@
 """Chapter 7: one column's factor p(x | C) in naive Bayes, counted or read from a density."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ._inputs import MISSING, UNSEEN, Array, Cells, Classes, as_index, blaming, read_numbers, varies
-from ._samples import Sample
+from ._inputs import (
+    MISSING,
+    UNSEEN,
+    Array,
+    Cells,
+    Classes,
+    as_index,
+    blaming,
+    edge_slack,
+    present,
+    read_numbers,
+    varies,
+)
+from ._samples import FLOAT_ERROR, Column, Sample
 from ._solvers import fit_class
 from ._work import log_sum_exp
 from .density import Density, SampleDistribution
 from .estimator import fitted_numbers
-from .heaps import NO_HEAPS, Heaps
 from .knn import NeighbourDensity
 from .scipy_family import SciPyFamily
 
@@ -76,25 +86,28 @@ class Counted:
 class Densities:
     """A numeric column with one density p for each class.
 
-    If all are nonparametric, the column's heaps are counted as levels, and so is "the rest". There
-    the factor is P(rest | C) p(x | C), where p is fitted to the rest alone.
+    If all are nonparametric, the values that many rows share are counted as levels, and so is
+    "the rest". There the factor is P(rest | C) p(x | C), where p is fitted to the rest alone.
+    All classes have the same such point masses, so the units of x cancel in the posterior.
     """
 
     read = staticmethod(read_numbers)
 
     def __init__(self, models: list[Density], x: Array, classes: Classes, k: float) -> None:
-        self.models, self.k, column = models, k, Sample(x[~np.isnan(x)])
-        nonparametric = all(isinstance(model, NONPARAMETRIC) for model in models)
-        self.heaps = Heaps.of(column) if nonparametric else NO_HEAPS
-        levels = [f"P(x = {v:.12g})" for v in self.heaps.values]
-        levels += ["P(rest)"] if self.heaps.rest else []
+        self.models, self.k, self.masses = models, k, np.empty(0)
+        column = Sample(present(x))
+        if all(isinstance(model, NONPARAMETRIC) for model in models):
+            self.masses = _point_masses(column.description)
+        levels = [f"P(x = {v:.12g})" for v in self.masses]
+        self.has_rest = not len(levels) or len(levels) < len(column.description.values)
+        levels += ["P(rest)"] * self.has_rest
         self.counted = Counted(self._level, levels, classes.count(self._level(x), len(levels)), k)
         self.N, self.densities = self.counted.N, {}
-        self.rests = classes.split(np.where(self.heaps.index(x) < 0, x, np.nan))
+        self.rests = classes.split(np.where(self._mass(x) < 0, x, np.nan))
         for c, rest in enumerate(self.rests):
             with blaming(f"In class {classes.labels[c]!r}"):
                 if len(rest):
-                    self.densities[c] = fit_class(partial(_fit, models[c]), rest, column)
+                    self.densities[c] = fit_class(models[c].unfitted().fit, rest, column)
         # ε is the share of k imagined rows in a class of average size.
         has_gaps = not self.densities or any(map(_ends_with_its_data, self.densities.values()))
         self.epsilon = k / (self.N.mean() + k) if has_gaps else 0
@@ -109,7 +122,7 @@ class Densities:
             bounds = (self.densities.get(c, model).support for c, model in enumerate(self.models))
             log_g = np.array([self._log_g(x, low, high) for low, high in bounds])
             logs = np.logaddexp(np.log1p(-self.epsilon) + logs, np.log(self.epsilon) + log_g)
-        return np.where(self.heaps.index(x) < 0, logs, np.log1p(-self.epsilon) + log_P)
+        return np.where(self._mass(x) < 0, logs, np.log1p(-self.epsilon) + log_P)
 
     def held_out(self, cells: Cells, classes: Classes) -> Array:
         """Return the log factors of some of the fitted rows, each fitted without its fold."""
@@ -122,15 +135,15 @@ class Densities:
         return logs
 
     def evidence(self, cell: Cells) -> tuple[Any, Array | None]:
-        """Return a heap's counts, or for a smoothed density the counts in a window around x."""
+        """Return a point mass's counts, or for a smoothed density the counts in a window around x."""
         x = read_numbers(cell)
-        if self.heaps.index(x)[0] >= 0:
+        if self._mass(x)[0] >= 0:
             return x[0], self.counted.evidence(x)[1]
         if not self.epsilon:
             return None, None
-        # Half the interquartile range, shrinking with N as a bandwidth does. A heap's rows have
+        # Half the interquartile range, shrinking with N as a bandwidth does. A point mass has
         # another factor, so the window ends at most half way to one.
-        b = min([(self.high - self.low) / self.N.mean() ** 0.2, *abs(self.heaps.values - x)]) / 2
+        b = min([(self.high - self.low) / self.N.mean() ** 0.2, *abs(self.masses - x)]) / 2
         low, high = np.round([x[0] - b, x[0] + b], 1 - int(np.floor(np.log10(b))))
         n = [np.sum((low <= rest) & (rest <= high)) for rest in self.rests]
         return pd.Interval(low, high, "both"), np.array(n)
@@ -138,11 +151,19 @@ class Densities:
     def table(self) -> pd.DataFrame:
         fitted = [fitted_numbers(self.densities.get(c)) for c in range(len(self.N))]
         parameters = pd.DataFrame(fitted, dtype=float).T
-        return pd.concat([self.counted.table(), parameters]) if self.heaps else parameters
+        return pd.concat([self.counted.table(), parameters]) if len(self.masses) else parameters
+
+    def _mass(self, x: Array) -> Array:
+        """Return the number of the point mass that each value is on, or −1."""
+        if not len(self.masses):
+            return np.full(len(x), -1)
+        nearest = np.searchsorted(self.masses[:-1] / 2 + self.masses[1:] / 2, x)
+        value, gap = self.masses[nearest], np.diff(self.masses).min(initial=np.inf)
+        return np.where(abs(x - value) <= edge_slack(abs(value), FLOAT_ERROR, gap), nearest, -1)
 
     def _level(self, x: Array) -> Array:
-        heap, rest = self.heaps.index(x), len(self.heaps) if self.heaps.rest else UNSEEN
-        return np.where(np.isnan(x), MISSING, np.where(heap < 0, rest, heap))
+        mass, rest = self._mass(x), len(self.masses) if self.has_rest else UNSEEN
+        return np.where(np.isnan(x), MISSING, np.where(mass < 0, rest, mass))
 
     def _log_densities(self, x: Array) -> Array:
         """Return ln p(x | C). A class with no density borrows the mixture of the others'."""
@@ -164,10 +185,10 @@ class Densities:
 Likelihood = Counted | Densities
 
 
-def _fit(model: Density, x: Array) -> Density:
-    """Fit a copy. It may find no heaps of its own, or a probability would meet a density."""
-    sample = Sample(x, continuous=True) if isinstance(model, NONPARAMETRIC) else x
-    return model.unfitted().fit(sample)
+def _point_masses(column: Column) -> Array:
+    """Return the values to count: those with √N rows, if they stand out or hold a tenth of all."""
+    N = column.counts.sum()
+    return column.values[column.counts >= np.minimum(2 * column.neighbours, N / 10).clip(N**0.5)]
 
 
 def _ends_with_its_data(p: Density) -> bool:

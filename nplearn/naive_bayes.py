@@ -134,7 +134,7 @@ class NaiveBayes(Estimator):
     def table(self, column: Any) -> pd.DataFrame:
         """Return P(level | class) or P(bin | class), or the parameters of each class's density.
 
-        There is one column for each class. Any heaps stand above a density's parameters. The
+        There is one column for each class. Counted values stand above a density's parameters. The
         default likelihood shows its factors at up to seven values. A constant feature has no rows.
         """
         self._require_fit()

@@ -1,16 +1,18 @@
 """Chapter 2: the naive estimator."""
 
+from dataclasses import replace
+
 import numpy as np
 
-from ._automatic import Split
+from ._drawing import Grid
 from ._inputs import Array, edge_slack
-from ._samples import UNBOUNDED, Sample
+from ._samples import Sample
 from ._work import in_sorted_order
 from .bandwidth import auto
+from .density import SampleDistribution
 from .histogram import chosen_width
-from .kernel_estimate import KernelEstimate
 from .kernels import named_kernel
-from .warp import NO_WARP
+from .windows import Windows
 
 WIDTH_PER_SD = np.sqrt(12)  # A window of width b has the standard deviation b / √12.
 WIDTH_RULES = {"auto": lambda sample: WIDTH_PER_SD * auto(sample)}
@@ -23,7 +25,7 @@ def naive_estimator(x: float, x_t: Array, b: float) -> float:
     return in_window.sum() / (N * b)
 
 
-class NaiveEstimator(KernelEstimate):
+class NaiveEstimator(SampleDistribution):
     r"""A histogram bin centred on each query, so that there is no origin to choose.
 
     .. math:: \hat p(x) = \frac{\#\{x - b/2 < x^t \le x + b/2\}}{N b}
@@ -32,15 +34,12 @@ class NaiveEstimator(KernelEstimate):
     ----------
     width : float or "auto", default "auto"
         The window's full width b. ``"auto"`` gives the window the standard deviation that
-        :class:`Parzen` would choose with no warp, in a whole number of steps if the data are
-        rounded. It treats heaps and bounds as :class:`Parzen` does.
+        :class:`Parzen` would choose, in a whole number of steps if the data are rounded.
 
     Attributes
     ----------
     width_ : float
         The width in use.
-    heaps_ : dict or None
-        Each heap's value and its share of the sample, if there are heaps.
 
     Examples
     --------
@@ -53,30 +52,35 @@ class NaiveEstimator(KernelEstimate):
         self.width = width
 
     def _fit_sample(self, sample: Sample) -> None:
-        automatic = isinstance(self.width, str)
-        sample = sample.kept(UNBOUNDED, find_heaps=automatic)
-        # 1. Set the heaps aside, and choose the width for the other rows.
-        split = Split.of(sample)
-        self.width_ = chosen_width(self.width, WIDTH_RULES, split.rest)
-        # 2. Put a box on each row, within any bounds. `cdf`, `ppf` and `sample` follow from those.
-        box, sd = named_kernel("box", 1), self.width_ / WIDTH_PER_SD
-        split = split.bounded(NO_WARP, sd) if automatic else split
-        self._place_kernels(sample, [split], box, np.array([[sd]]))
-        self.heaps_ = self._heaps.by_value() or None
+        self.width_ = chosen_width(self.width, WIDTH_RULES, sample)
+        # It is a Parzen estimate with a box kernel. `cdf`, `ppf` and `sample` follow from that.
+        kept, sd = replace(sample, points=sample.points.copy()), self.width_ / WIDTH_PER_SD
+        self._windows = Windows(kept, named_kernel("box", 1), np.array([[sd]]))
 
     def _pdf(self, q: Array) -> Array:
         return in_sorted_order(self._count_over_N_b, q)
 
     def _count_over_N_b(self, q: Array) -> Array:
         """Count the observations in each window, by two searches in the sorted sample."""
-        sample, b, in_order = self._windows.sample, self.width_, self._windows.sorted_sum
+        sample, b, in_order = self._windows.sample, self.width_, self._windows.line
         # A value that was typed onto a window's edge may be stored a last bit beside it.
         x = q + edge_slack(abs(q) + b / 2, sample.precision, b / 2)
         low = np.minimum(x - b / 2, np.nextafter(x, -np.inf))  # Beside 1e30, b/2 would vanish.
         first, stop = np.searchsorted(in_order.x, [low, x + b / 2], "right")
         in_window = in_order.count_before[stop] - in_order.count_before[first]
-        # Outside the bounds, the estimate is 0.
-        return np.where(q == q.clip(*sample.bounds), in_window / (sample.size * b), 0)
+        return in_window / (sample.size * b)
 
     def _logpdf(self, q: Array) -> Array:
         return np.log(self._pdf(q))
+
+    def _cdf(self, q: Array) -> Array:
+        return self._windows.cdf(q)
+
+    def _ppf(self, p: Array) -> Array:
+        return self._windows.ppf(p)
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return self._windows.draw(n, rng)
+
+    def _grid(self, size: int) -> Grid:
+        return self._windows.grid(size)

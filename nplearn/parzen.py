@@ -6,16 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ._automatic import Split, by_rule, smallest
+from ._drawing import Grid
 from ._inputs import Array, one_of, positive_number, random_generator, read_bandwidths, read_bounds
 from ._samples import Sample
-from ._solvers import best_warp, warped
-from ._work import progress, slices
-from .kernel_estimate import KernelEstimate
+from ._solvers import bootstrap_band
+from .bandwidth import RULES
+from .density import SampleDistribution
 from .kernels import named_kernel
-from .warp import NO_WARP, Log, Warp, by_column
-
-RESAMPLES = 1000  # A 2.5% quantile's level then has a standard error of 0.5%.
+from .widths import abramson, by_neighbours
+from .windows import Windows
 
 
 def parzen(x: float, x_t: Array, b: float) -> float:
@@ -37,7 +36,7 @@ def multivariate_parzen(x: Array, x_t: Array, H: Array) -> float:
     return K.sum() / (N * np.sqrt(np.linalg.det(H)))
 
 
-class Parzen(KernelEstimate):
+class Parzen(SampleDistribution):
     r"""The kernel density estimate: the average of one kernel centred on each observation.
 
     .. math:: \hat p(x) = \frac{1}{N b^d} \sum_t K\left(\frac{x - x^t}{b}\right)
@@ -53,9 +52,9 @@ class Parzen(KernelEstimate):
         gives one b for each column, and a d × d matrix is H itself. A named rule gives a multiple
         of the sample covariance S: ``"scott"`` is SciPy's, ``"silverman"`` R's ``bw.nrd0``
         (SciPy's if d > 1), ``"sj"`` Sheather and Jones's (d = 1 only), and ``"cv"`` least-squares
-        cross-validation. ``"auto"`` is this package's own rule. It also makes each heap a
-        point mass, chooses a warp, finds bounds at zero and at heaps, and gives H the shape of the
-        clusters if d > 1.
+        cross-validation. ``"auto"`` is this package's own rule, in which each kernel's width
+        follows its neighbours. If a single column has no negative value and no `bounds`, it also
+        folds the estimate at 0.
     kernel : str, default "gaussian"
         ``"gaussian"``, ``"box"`` or ``"epanechnikov"``; in one dimension also ``"triangular"``,
         ``"biweight"``, ``"triweight"``, ``"tricube"``, ``"cosine"`` or ``"exponential"``.
@@ -68,11 +67,9 @@ class Parzen(KernelEstimate):
         Give each observation Abramson's bandwidth :math:`b \sqrt{g / \tilde p(x^t)}`, where
         :math:`\tilde p` is the estimate with the fixed bandwidth b, and g is the geometric mean
         of :math:`\tilde p(x^t)`.
-    warp : {"auto", "log", None}, default "auto"
-        Place the kernels on z = T(x), column by column, so that the density is
-        :math:`\hat p(T(x))\,T'(x)` and the bandwidth is in the units of z. ``"log"`` is T = ln.
-        ``"auto"`` acts only with ``bandwidth="auto"``, and only on a column that is clearly
-        skewed or heavy-tailed. It then fits :math:`T(x) = s \operatorname{asinh}((x - m)/s)`.
+    warp : "log", optional
+        Place the kernels on z = ln x, column by column, so that the density is
+        :math:`\hat p(\ln x) / x` and the bandwidth is in the units of z.
 
     Attributes
     ----------
@@ -80,11 +77,11 @@ class Parzen(KernelEstimate):
         The bandwidth b, in one dimension.
     bandwidth_matrix_ : ndarray of shape (d, d)
         The kernel's covariance H.
+    widths_ : ndarray of shape (N,)
+        Each row's own bandwidth. If d > 1, it is the factor h of that kernel's covariance h²H.
+        Rows whose count or weight is 0 are left out.
     warp_ : function or None
-        The warp T, if there is one.
-    heaps_ : dict or None
-        Each heap's value and its share of the sample, if there are heaps. If d > 1, it maps each
-        column that has heaps to such a dict.
+        ``numpy.log``, with ``warp="log"``.
 
     Examples
     --------
@@ -105,7 +102,7 @@ class Parzen(KernelEstimate):
         covariance: str | None = None,
         bounds: tuple[float | None, float | None] | None = None,
         adaptive: bool = False,
-        warp: str | None = "auto",
+        warp: str | None = None,
     ) -> None:
         self.bandwidth = bandwidth
         self.kernel = kernel
@@ -116,67 +113,84 @@ class Parzen(KernelEstimate):
 
     def _fit_sample(self, sample: Sample) -> None:
         kernel = named_kernel(self.kernel, sample.dimensions)
-        automatic = isinstance(self.bandwidth, str) and self.bandwidth == "auto"
+        one_of(self.covariance, (None, "sample"), "covariance")
+        one_of(self.adaptive, (False, True), "adaptive")
         self._support = read_bounds(self.bounds, sample.extremes, sample.precision)
-        sample = sample.kept(self._support, find_heaps=automatic)
+        self.warp_ = np.log if one_of(self.warp, ("log", None), "warp") else None
+        if self.warp_ and sample.extremes.min() <= 0:
+            raise ValueError(
+                f'warp="log" needs positive values, but x goes down to {sample.extremes.min():g}. '
+                "Leave warp out: the default bandwidth suits skewed values too."
+            )
+        bounds = tuple(self._warped(np.array(self._support)))
+        self._rows = z = replace(
+            sample, points=self._warped(sample.points).copy("F"), bounds=bounds
+        )
 
-        # 1. Set each column's heaps aside.
-        splits = [Split.of(column) for column in sample.marginals]
-        # 2. Choose the scale z = T(x), and the bandwidth on that scale.
-        T = self._choose_warp([split.rest for split in splits], automatic)
-        L = self._choose_bandwidth(sample, splits, T)  # H = L Lᵀ. In one dimension, L is [[b]].
-        b = np.hypot.reduce(L, axis=1)  # √diag(H): the kernel's standard deviation in each column.
-        # 3. Find the bounds, and put a kernel on each row.
-        if automatic:
-            splits = [split.bounded(T.of_column(j), b[j]) for j, split in enumerate(splits)]
-        self._place_kernels(sample, splits, kernel, L, T)
-        # 4. If asked, widen the kernels where rows are few.
-        if one_of(self.adaptive, (False, True), "adaptive"):
-            least = max(
-                smallest(self.bandwidth, splits, T) / b
-            )  # Narrower kernels would show the rounding.
-            self._windows = replace(self._windows, stretch=self._stretch().clip(least))
+        # H = L Lᵀ. In one dimension, L is [[b]].
+        rule = self.bandwidth if isinstance(self.bandwidth, str) else None
+        if rule == "auto":
+            windows = by_neighbours(z, kernel, fold=self.bounds is None and not self.warp_)
+        else:
+            windows = Windows(z, kernel, self._fixed_bandwidth(z, rule))
+        self._windows = abramson(windows, z, rule) if self.adaptive else windows
 
+        L = self._windows.L
         if sample.dimensions == 1:
             self.bandwidth_ = float(L[0, 0])
         with np.errstate(over="ignore"):
             self.bandwidth_matrix_ = L @ L.T
-        self.warp_ = None if self._windows.T == NO_WARP else self._windows.T
-        names = self._columns if len(self._columns) == len(L) else range(len(L))
-        heaped = {j: heaps for j, heaps in zip(names, self._by_value(), strict=True) if heaps}
-        self.heaps_ = (self._heaps.by_value() if len(L) == 1 else heaped) or None
 
-    def _choose_warp(self, columns: list[Sample], automatic: bool) -> Warp:
-        warps = [NO_WARP]
-        if one_of(self.warp, ("auto", "log", None), "warp") == "auto" and automatic:
-            warps = [best_warp(column) for column in columns]
-        elif self.warp == "log":
-            if (lowest := min(column.extremes.min() for column in columns)) <= 0:
-                raise ValueError(
-                    f'warp="log" needs positive values, but x goes down to {lowest:g}. Leave warp '
-                    'and bandwidth at "auto", which allows zeros and negative values.'
-                )
-            warps = [Log()] * len(columns)
-        return by_column(warps)
-
-    def _choose_bandwidth(self, sample: Sample, splits: list[Split], T: Warp) -> Array:
+    def _fixed_bandwidth(self, z: Sample, rule: str | None) -> Array:
         """Return the matrix L for which H = L Lᵀ. In one dimension, it holds just b."""
-        one_of(self.covariance, (None, "sample"), "covariance")
-        if isinstance(self.bandwidth, str):
-            return by_rule(self.bandwidth, sample, splits, T, self.adaptive)
+        if rule is not None:
+            one_of(rule, RULES, "bandwidth rule")
+            L = z.cholesky  # This also refuses a sample with no spread.
+            return RULES[rule](z) * (L if len(L) > 1 else np.eye(1))
         if not pd.api.types.is_list_like(self.bandwidth):
             b = positive_number(self.bandwidth, "bandwidth")
-            return b * (warped(sample, T).cholesky if self.covariance else np.eye(len(splits)))
+            return b * (z.cholesky if self.covariance else np.eye(z.dimensions))
         if self.covariance:
             raise ValueError('covariance="sample" scales one number. Pass one as the bandwidth.')
-        return read_bandwidths(self.bandwidth, self._columns, sample.dimensions)
+        return read_bandwidths(self.bandwidth, self._columns, z.dimensions)
 
-    def _stretch(self) -> Array:
-        """Return Abramson's λᵗ = √(g / p̃(xᵗ)), where the pilot p̃ is the estimate as it stands."""
-        with np.errstate(divide="ignore", over="ignore"):
-            log_pilot = self._windows.log_pilot()
-        log_g = np.average(log_pilot, weights=self._windows.sample.counts)
-        return np.exp((log_g - log_pilot) / 2)
+    @property
+    def widths_(self) -> Array:
+        self._require_fit()
+        return self._windows.stretch_of(self._rows) * getattr(self, "bandwidth_", 1)
+
+    def _logpdf(self, q: Array) -> Array:
+        z = self._warped(q)
+        return self._windows.logpdf(z) + self._log_slope(z)
+
+    def _cdf(self, q: Array) -> Array:
+        return self._windows.cdf(self._warped(q))
+
+    def _ppf(self, p: Array) -> Array:
+        return self._unwarped(self._windows.ppf(p))
+
+    def _draw(self, n: int, rng: np.random.Generator) -> Array:
+        return self._unwarped(self._windows.draw(n, rng))
+
+    def _smooth_points(self) -> Array:
+        return self._unwarped(self._windows.smooth_points())
+
+    def _grid(self, size: int) -> Grid:
+        axes, values = self._windows.grid(size)
+        if self.warp_:
+            values = values / np.exp(sum(np.ix_(*axes)))
+        return tuple(map(self._unwarped, axes)), values
+
+    @np.errstate(divide="ignore")
+    def _warped(self, x: Array) -> Array:
+        return np.log(x.clip(0)) if self.warp_ else x
+
+    def _unwarped(self, z: Array) -> Array:
+        return np.exp(z).clip(*self._support) if self.warp_ else z
+
+    def _log_slope(self, z: Array) -> Array | float:
+        """Return log dz/dx, which is −z in each column if z = ln x. At x ≤ 0 it plays no part."""
+        return -np.nan_to_num(z, neginf=0).reshape(len(z), -1).sum(axis=1) if self.warp_ else 0
 
     def band(self, q: Any, level: float = 0.95, seed: Any = 0) -> tuple[Any, Any]:
         """Return ``(low, high)``, a pointwise bootstrap band for the estimate at `q`.
@@ -195,18 +209,13 @@ class Parzen(KernelEstimate):
         """
         if positive_number(level, "level") >= 1:
             raise ValueError(f"level is {level}. Pass a number between 0 and 1, such as 0.95.")
-
-        first_seed = random_generator(seed).integers(2**62)
+        rng = random_generator(seed)
 
         def limits(points: Array) -> Array:
-            rng, estimates = np.random.default_rng(first_seed), []
-            for _ in progress(range(RESAMPLES), RESAMPLES, "Resampling"):
-                heaps, windows = self._heaps.redrawn(self._size, rng), self._windows.redrawn(rng)
-                estimates.append(heaps.pdf(points, windows.pdf))
-            return np.quantile(estimates, [(1 - level) / 2, (1 + level) / 2], axis=0)
+            z, windows = self._warped(points), self._windows
+            groups, sizes = windows.grouped(self._rows)
+            ratios = bootstrap_band(groups.log_terms, z, groups.sample.counts, sizes, level, rng)
+            return self._pdf(points) * ratios
 
-        def in_blocks(points: Array) -> Array:  # Of 80 MB of estimates at most.
-            return np.hstack([limits(points[block]) for block in slices(len(points), 10_000)])
-
-        low, high = self._evaluate(in_blocks, q, (np.zeros((2, 1)), np.zeros((2, 1))))
+        low, high = self._evaluate(limits, q, (np.zeros((2, 1)), np.zeros((2, 1))))
         return low, high

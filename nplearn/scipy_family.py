@@ -86,7 +86,7 @@ class SciPyFamily(Family):
             raise ValueError(
                 f"No {law.name} density with fixed={fixed} fits x, which runs from {x[0]:g} to "
                 f"{x[-1]:g}. A value may lie outside its range, or a heap on an end of it, such as "
-                "0 for none. Fix fewer parameters, or use compare_fits, which sets heaps apart."
+                "0 for none. Fix fewer parameters, or count those rows and fit the others."
             )
         if law.cdf(10, *fitted[:-2]) > 1 + 1e-6:  # 10 is more than one turn of a circle.
             raise ValueError(

@@ -1,153 +1,233 @@
 """One kernel on each observation: their average, its area below a point, and draws from it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
+import scipy
 
 from . import _sums
-from ._drawing import Grid, on_mesh, refined_axis
-from ._inputs import Array
-from ._samples import UNBOUNDED, Sample
-from ._solvers import invert, warped
-from ._sums import LOG_TINIEST, SortedSum, TileSum
+from ._drawing import DRAWN_ROWS, Grid, on_mesh, refined_axis
+from ._inputs import Array, edge_slack
+from ._samples import UNBOUNDED, Sample, distinct_rows, whitened
+from ._solvers import invert
+from ._sums import LOG_TINIEST, GaussianSum, SortedSum, TileSum
 from ._work import BLOCK
 from .kernels import Gaussian, Kernel
-from .warp import NO_WARP, Warp
 
 LOG_DRAWN = 8  # A grid ends where the outermost kernel is e⁻⁸ of its peak, under a pixel.
+LOG_NEGLIGIBLE = 25  # A mirror image under e⁻²⁵ of its original is left out.
+# A Gaussian that needs this many images is 100 times wider than the bounds: a mistake of units.
+MOST_IMAGES = 1000
 # Nodes to a bandwidth. Half a node times the steepest slope must be under 1e-3 of the peak. That
 # slope is e^(−1/2) for the Gaussian, and at most √2 for the other kernels.
 SMOOTH_NODES, KINKED_NODES = 320, 800
+ALIKE = 1 / 16  # Kernels this near in place and width, as a share of it, vary together in a band.
 
 
 @dataclass(frozen=True, eq=False)
 class Windows:
-    """The kernels K((z − zᵗ) / b) / bᵈ on the scale z = T(x), reflected in the sample's bounds.
+    """The kernels K((x − xᵗ) / bλᵗ) / (bλᵗ)ᵈ, reflected in the sample's bounds.
 
-    The matrix L stands for b: the bandwidth matrix is H = L Lᵀ, and bᵈ is det L. An adaptive
-    estimate widens each kernel by its own `stretch`.
+    The matrix L stands for b: the bandwidth matrix is H = L Lᵀ, and bᵈ is det L. `stretch` holds
+    each λᵗ, if they are not all 1. In one dimension, the sample is then sorted and has no ties.
+    The share `leak` of the mass below the lower bound is not reflected, and stays there.
     """
 
     sample: Sample
     kernel: Kernel
     L: Array
-    T: Warp = NO_WARP
     stretch: Array | None = None
+    leak: float = 0
 
     def __post_init__(self) -> None:
-        if self.sample.bounds != UNBOUNDED:
-            _ = self.sorted_sum  # This refuses a bandwidth that is far wider than the bounds.
+        if self.sample.bounds != UNBOUNDED and self._reflections > MOST_IMAGES:
+            raise ValueError(
+                f"The bandwidth {self.L[0, 0]:g} is far wider than the bounds, so the estimate "
+                "would be flat. Pass a smaller bandwidth, in the data's units."
+            )
 
     def logpdf(self, x: Array) -> Array:
-        """Return log(p̂(z) T′(x)), where p̂(z) = Σₜ K((z − zᵗ) / b) / (N bᵈ).
+        """Return log p̂(x), where p̂(x) = Σₜ K((x − xᵗ) / bλᵗ) / (N (bλᵗ)ᵈ).
 
         In logarithms, far tails do not round to 0.
         """
+        log_sum, finite = np.full(len(x), -np.inf), np.isfinite(x).reshape(len(x), -1).all(axis=1)
+        for image, _, share in self._images(x):
+            if (rows := finite & (share > 0)).any():
+                so_far, log_share = log_sum[rows], np.log(share[rows])
+                if x.ndim == 1:
+                    more = self.line.log_total(self._off_edge(image[rows]), so_far)
+                else:
+                    more = self._space.log_total(image[rows])
+                log_sum[rows] = np.logaddexp(so_far, more + log_share)
         N, log_b_d = self.sample.size, np.log(self.L.diagonal()).sum()
-        z, (low, high) = self.T(x), self.z.bounds
-        allowed = (np.isfinite(z) & (z >= low) & (z <= high)).reshape(len(x), -1).all(axis=1)
-        log_p, rows = np.full(len(x), -np.inf), slice(None) if allowed.all() else allowed
-        if allowed.any():
-            log_sum = self.kernel.log_peak + self.sum.log_total(z[rows])
-            log_p[rows] = log_sum - (np.log(N) + log_b_d) + self.T.log_slope(x[rows])
-        return log_p
+        return log_sum + self.kernel.log_peak - np.log(N) - log_b_d
+
+    def cdf(self, x: Array) -> Array:
+        """Return the area that leaks, and that of each image from the lower bound to x, over N."""
+        low, high = self.sample.bounds
+        area = self.leak * self.line.below(x.clip(max=low)) if self.leak else 0
+        for image, way, share in self._images(np.nan_to_num(np.append(low, x.clip(low, high)))):
+            below = self.line.below(image)
+            area += way * share[1:] * (below[1:] - below[0])
+        return np.where(x < high, (area / self.sample.size).clip(0, 1), 1)
+
+    def ppf(self, p: Array) -> Array:
+        """Solve cdf(x) = p, starting from the sample's own quantiles."""
+        ends, *far = (self._extent(depth) for depth in (np.inf, LOG_DRAWN, LOG_TINIEST))
+        starts = np.append(self.sample.quantiles(len(p) + 1), far)
+        return invert(self.cdf, p, np.unique(np.nan_to_num(starts)), *ends)
+
+    def draw(self, n: int, rng: np.random.Generator) -> Array:
+        """Pick n observations, add noise from the kernel to each, and reflect it in the bounds."""
+        points, (low, high) = self.sample.points, self.sample.bounds
+        t = rng.choice(len(points), n, p=self.sample.counts / self.sample.size)
+        noise = self.kernel.draw(n, rng) @ self.L.T * self._stretch[t, None]
+        x = points[t] + noise.reshape(points[t].shape)
+        reflected = rng.random(n) >= self.leak if self.leak else True
+        while (((x < low) & reflected) | (x > high)).any():
+            x = np.where((x < low) & reflected, 2 * low - x, np.where(x > high, 2 * high - x, x))
+        return x
+
+    def smooth_points(self) -> Array:
+        """Return draws in which a narrowed kernel counts for as much less as it is narrower."""
+        counts = self.sample.counts * self._stretch.clip(max=1)
+        smooth = replace(self, sample=replace(self.sample, given_counts=counts))
+        return smooth.draw(DRAWN_ROWS, np.random.default_rng(0))
+
+    def stretch_of(self, rows: Sample) -> Array:
+        """Return λ for each of the rows that these kernels were fitted to."""
+        if self.stretch is None or rows.dimensions > 1:
+            return self._stretch
+        return self.stretch[np.searchsorted(self.sample.points, rows.points)]
+
+    def grouped(self, rows: Sample) -> tuple[Self, Array]:
+        """Merge the kernels of rows that are all but alike. Also return each group's size."""
+        stretch = self.stretch_of(rows)
+        rung = np.rint(np.log(stretch) / ALIKE)
+        places = whitened(rows.columns.T - rows.extremes[:, 0], self.L)
+        t, group = distinct_rows(
+            np.c_[np.rint(places / (ALIKE * np.exp(rung * ALIKE)[:, None])), rung]
+        )
+        totals = np.bincount(group, rows.counts)
+        sizes = totals**2 / np.bincount(group, rows.counts**2) if rows.weighted else totals
+        sample = Sample(rows.points[t], totals, self.sample.bounds)
+        return replace(self, sample=sample, stretch=stretch[t]), sizes
+
+    def log_terms(self, q: Array) -> Array:
+        """Return each kernel's part of the estimate at each q, less a constant, in logarithms."""
+        x, stretch, logs = self.sample.columns.T, self._stretch[:, None], []
+        for image, _, share in self._images(np.nan_to_num(q)):
+            z, u = (whitened(points - x[0], self.L) for points in (x, image.reshape(len(q), -1)))
+            r = scipy.spatial.distance.cdist(z, u) / stretch
+            logs.append(self.kernel.log_shape(r) + np.log(share))
+        return np.logaddexp.reduce(logs) + np.log(
+            self.sample.counts[:, None] / stretch ** len(self.L)
+        )
+
+    def grid(self, size: int) -> Grid:
+        if self.sample.dimensions == 1:
+            return on_mesh(self._binned.pdf, self._binned.axis(size))
+        axes = [self._margin(j).axis(size) for j in (0, 1)]
+        if not isinstance(self.kernel, Gaussian):
+            return on_mesh(self.pdf, *axes)
+        sums = _sums.lattice_sum(self.sample, self.L, self.stretch, axes)
+        return tuple(axes), sums / self.sample.size
 
     def pdf(self, x: Array) -> Array:
         return np.exp(self.logpdf(x))
 
-    def cdf(self, x: Array) -> Array:
-        """Return the kernels' area from the lower bound up to T(x), over N."""
-        z, (low, high) = self.T(x), self.z.bounds
-        outside = self.sorted_sum.below(np.array([low])) if low > -np.inf else 0
-        area = self.sorted_sum.below(np.nan_to_num(z).clip(low, high)) - outside
-        return np.select([z <= low, z >= high], [0, 1], (area / self.sample.size).clip(0, 1))
-
-    def ppf(self, p: Array) -> Array:
-        """Solve cdf(x) = p, starting from the sample's own quantiles."""
-        ends, *far = (self._extent(0, depth) for depth in (np.inf, LOG_DRAWN, LOG_TINIEST))
-        starts = self._unwarped(np.append(self.z.quantiles(len(p) + 1), far))
-        return invert(self.cdf, p, np.unique(np.nan_to_num(starts)), *self._unwarped(ends))
-
-    def draw(self, n: int, rng: np.random.Generator) -> Array:
-        """Pick n observations, and add noise from the kernel to each."""
-        t = rng.choice(len(self.z.points), n, p=self.z.counts / self.z.size)
-        noise = self.kernel.draw(n, rng) @ self.L.T * self._stretch.take(t, mode="clip")[:, None]
-        z = self.z.points[t] + noise.reshape(self.z.points[t].shape)
-        return self._unwarped(_sums.fold(z, *self.z.bounds))
-
-    def log_pilot(self) -> Array:
-        """Return the logarithm of the estimate at each observation, less a constant."""
-        return self.sum.log_total(self.z.points)
-
-    def redrawn(self, rng: np.random.Generator) -> Self:
-        """Return the same kernels on a bootstrap sample."""
-        sample, t = self.sample.redrawn(rng)
-        stretch = None if self.stretch is None else self.stretch[t]
-        return replace(self, sample=sample, stretch=stretch)
-
-    def grid(self, size: int) -> Grid:
-        axes = [self.axis(j, size) for j in range(self.sample.dimensions)]
-        if len(axes) == 1 or self.stretch is not None or not isinstance(self.kernel, Gaussian):
-            return on_mesh(self.binned.pdf, *axes)
-        first, second = (self.T.of_column(j) for j in (0, 1))
-        sums = _sums.lattice_sum(self.z, self.L, (first(axes[0]), second(axes[1])))
-        log_slopes = first.log_slope(axes[0])[:, None] + second.log_slope(axes[1])
-        return tuple(axes), sums * np.exp(log_slopes) / self.sample.size
-
-    def axis(self, j: int, size: int) -> Array:
-        """Return points along column j: even on the warped scale, unless that would miss a peak."""
-        T, sd, z = self.T.of_column(j), np.hypot.reduce(self.L[j]), self.z.marginals[j]
+    def axis(self, size: int) -> Array:
+        """Return points to draw one dimension on: even, unless that would miss a peak."""
+        b, bounds = self.L[0, 0], self.sample.bounds
         # The extra hundredth puts a box kernel's last step inside the picture.
-        ends = (self._extent(j, LOG_DRAWN) + np.array([-sd, sd]) / 100).clip(*z.bounds)
+        ends = self._extent(LOG_DRAWN) + np.array([-b, b]) / 100
+        if not self.leak or self.cdf(np.zeros(1)) < np.exp(-LOG_DRAWN):
+            ends = ends.clip(*bounds)
         points = np.linspace(ends[0], ends[1], size)
         # Two points to a bandwidth show a smooth kernel, and eight show one with corners.
-        needed = 8 if self.kernel.radius < np.inf else 2
-        if points[1] - points[0] > sd * self._stretch.min() / needed:
-            margin = self if len(self.L) == 1 else Windows(z, Gaussian(1), np.array([[sd]]))
-            binned = margin.binned
-            landmarks = np.append(binned.z.quantiles(size // 4 + 2), ends)
-            points = refined_axis(landmarks, lambda q: np.exp(binned.sum.log_total(q)), size)
-        return T.inverse(points).clip(*self.sample.bounds)
+        if points[1] - points[0] <= b * self._stretch.min() / (
+            8 if self.kernel.radius < np.inf else 2
+        ):
+            return points
+        binned = self._binned
+        return refined_axis(
+            np.append(binned.sample.quantiles(size // 4 + 2), ends), binned.pdf, size
+        )
 
     @cached_property
-    def z(self) -> Sample:
-        """The sample on the warped scale."""
-        return warped(self.sample, self.T)
+    def line(self) -> SortedSum:
+        """The sum in one dimension."""
+        (x, counts), b = self.sample.distinct, self.L[0, 0]
+        kind = GaussianSum if isinstance(self.kernel, Gaussian) else SortedSum
+        return kind(
+            x, counts, self.kernel, b, np.ones(len(x)) if self.stretch is None else self.stretch
+        )
 
     @cached_property
-    def sum(self) -> SortedSum | TileSum:
-        if self.sample.dimensions == 1:
-            return self.sorted_sum
-        return TileSum(self.z, self.kernel, self.L, self.stretch)
+    def _space(self) -> TileSum:
+        return TileSum(self.sample, self.kernel, self.L, self.stretch)
+
+    def _images(self, x: Array) -> Iterator[tuple[Array, int, Array]]:
+        """Yield x and its mirror images, each with its direction and the share of it that counts."""
+        low, high = self.sample.bounds
+        inside = ((low <= x) & (x <= high)).reshape(len(x), -1).all(axis=1)
+        yield x, 1, np.where(inside, 1, self.leak)
+        for bound, other in ((low, high), (high, low)):
+            for n in range(self._reflections if np.isfinite(bound) else 0):
+                # Two facing mirrors repeat x, every other time flipped.
+                shift = (n + n % 2) * (bound - other) if n else 0
+                image = (x if n % 2 else bound + (bound - x)) + shift
+                yield image, 1 if n % 2 else -1, inside * (1 - self.leak)
 
     @cached_property
-    def sorted_sum(self) -> SortedSum:
-        """The sum in one dimension, over the observations and their mirror images."""
-        images, stretch = _sums.mirrored(self.z, self.kernel, self.L[0, 0], self.stretch)
-        return _sums.sorted_sum(images, self.kernel, self.L[0, 0], stretch)
+    def _reflections(self) -> int:
+        """The number of images beyond each bound that the widest kernel may reach."""
+        reach = self.kernel.reach(LOG_NEGLIGIBLE) * self.L[0, 0] * self._stretch.max()
+        return 1 + int(min(np.ceil(reach / np.ptp(self.sample.bounds)), MOST_IMAGES))
+
+    def _off_edge(self, x: Array) -> Array:
+        """Move x a last bit up, so that a value typed onto a box's edge goes where it belongs."""
+        radius = self.kernel.radius * self.L[0, 0]
+        return (
+            x + edge_slack(abs(x) + radius, self.sample.precision, radius)
+            if self.kernel.jumps
+            else x
+        )
+
+    def _margin(self, j: int) -> "Windows":
+        """Return Gaussian kernels on column j alone, which show where its grid needs points."""
+        x, b = self.sample.columns[j], np.hypot.reduce(self.L[j])
+        if self.stretch is None:
+            return Windows(Sample(x, self.sample.given_counts), Gaussian(1), np.array([[b]]))
+        x, t, kinds = np.unique(x, return_index=True, return_inverse=True)
+        sample = Sample(x, np.bincount(kinds, self.sample.counts))
+        return Windows(sample, Gaussian(1), np.array([[b]]), self.stretch[t])
 
     @cached_property
-    def binned(self) -> Self:
+    def _binned(self) -> Self:
         """For drawing a long column: the same kernels, on values moved to a fine lattice."""
-        x, plain = self.sample, self.stretch is None and not self.kernel.jumps
-        if len(x.points) < BLOCK or x.dimensions > 1 or not plain:
+        if len(self.sample.points) < BLOCK or self.stretch is not None or self.kernel.jumps:
             return self
         step = self.L[0, 0] / (SMOOTH_NODES if isinstance(self.kernel, Gaussian) else KINKED_NODES)
-        nodes, counts = _sums.occupied_bins(self.z, lambda z: np.rint(z * (1 / step)))
-        return replace(self, sample=Sample(self._unwarped(nodes * step), counts, x.bounds))
+        nodes, counts = _sums.occupied_bins(self.sample, lambda x: np.rint(x * (1 / step)))
+        return replace(self, sample=Sample(nodes * step, counts, self.sample.bounds))
 
     @property
     def _stretch(self) -> Array:
-        """Each kernel's stretch, or a single 1 for them all."""
-        return np.ones(1) if self.stretch is None else self.stretch
+        return (
+            np.broadcast_to(1.0, len(self.sample.points)) if self.stretch is None else self.stretch
+        )
 
-    def _unwarped(self, z: Array) -> Array:
-        return self.T.inverse(z).clip(*self.sample.bounds)
-
-    def _extent(self, j: int, depth: float) -> Array:
-        """Return the range of a warped column outside which every kernel is under e^−depth."""
-        reach = self.kernel.reach(depth) * np.hypot.reduce(self.L[j]) * self._stretch
-        z = self.z.extremes[j] if self.stretch is None else self.z.columns[j]
-        return np.clip([(z - reach).min(), (z + reach).max()], *self.z.bounds)
+    def _extent(self, depth: float) -> Array:
+        """Return the range of a column outside which every kernel is under e^−depth."""
+        reach, (low, high) = self.kernel.reach(depth) * self.L[0, 0], self.sample.bounds
+        x, reach = (
+            (self.sample.extremes, reach)
+            if self.stretch is None
+            else (self.sample.points, reach * self.stretch)
+        )
+        return np.clip([(x - reach).min(), (x + reach).max()], -np.inf if self.leak else low, high)

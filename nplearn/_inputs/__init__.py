@@ -20,7 +20,7 @@ from .checks import (
 )
 from .classes import Classes, present, read_classes, read_labels, varies
 from .points import evaluate, in_fitted_order
-from .rounding import DOUBLE_PRECISION, as_typed, edge_slack, is_single, precision_of
+from .rounding import DOUBLE_PRECISION, edge_slack, is_single, precision_of
 from .settings import read_bandwidths, read_bounds
 from .tables import (
     MISSING,

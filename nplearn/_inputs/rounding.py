@@ -22,12 +22,6 @@ def is_single(values: Any) -> bool:
     return any(getattr(dtype, "numpy_dtype", dtype) == np.float32 for dtype in dtypes)
 
 
-def as_typed(values: Array, precision: float) -> Array:
-    """Return the decimals that these floats stand for, such as 0.3 for 0.1 + 0.2."""
-    single = precision == SINGLE_PRECISION
-    return np.array([float(str(np.float32(v)) if single else f"{v:.15g}") for v in values])
-
-
 def edge_slack(magnitude: Array, precision: float, width: float) -> Array:
     """Return how far floating point may have moved a value that was typed to lie on an edge."""
     return np.minimum(precision * magnitude, width / 100)

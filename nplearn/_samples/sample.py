@@ -25,8 +25,6 @@ class Sample:
     bounds: tuple[float, float] = UNBOUNDED  # Limits that no value can pass.
     precision: float = DOUBLE_PRECISION  # Of the type in which the user stored the points.
     weighted: bool = False  # Whether the counts came from weights.
-    continuous: bool = False  # Whether the heaps have been taken out already.
-    independent: float = 0  # The share of the rows that are known to be no repeats.
 
     @cached_property
     def counts(self) -> Array:
@@ -58,57 +56,22 @@ class Sample:
         order = np.argsort(self.points)
         return tally(self.points[order], self.counts[order])
 
-    @property
-    def marginals(self) -> list["Sample"]:
-        """Each column as a sample of its own."""
-        return [self] if self.dimensions == 1 else self._marginals
-
-    @cached_property
-    def _marginals(self) -> list["Sample"]:
-        kept = self.given_counts, self.bounds, self.precision, self.weighted, self.continuous
-        return [Sample(x, *kept) for x in self.columns]
-
     @cached_property
     def description(self) -> Column:
-        """The rounding, heaps and scale of a one-dimensional sample."""
+        """The ties, typical gap and scale of a one-dimensional sample."""
         rows = tally(np.sort(self.points))[1] if self.weighted else None
         return Column(*self.distinct, rows)
 
     @cached_property
-    def spacings(self) -> Array:
-        """Each column's typical gap. In d > 1 it counts only as far as rows share their values."""
-        columns = [marginal.description for marginal in self.marginals]
-        rows = len(distinct_rows(self.points)[0]) if self.dimensions > 1 else np.inf
-        shared = [c.spacing * (1 - len(c.values) / rows) for c in columns]
-        return np.maximum(shared, [c.round_step for c in columns])
+    def descriptions(self) -> list[Column]:
+        """The same for each column."""
+        if self.dimensions == 1:
+            return [self.description]
+        return [replace(self, points=x).description for x in self.columns]
 
-    @cached_property
-    def effective_size(self) -> float:
-        """The number of independent observations in one dimension, heaps aside.
-
-        Equal values count as one repeated observation, unless rounding explains them: it makes
-        about as many equal pairs as pairs one step apart.
-        """
-        column = self.description
-        x, counts, step = column.values, column.rest, column.spacing
-        n, ties = counts.sum(), np.einsum("t,t", counts, counts)
-        if ties < 1.01 * n:  # So few ties could move a bandwidth by only 0.2%.
-            return n
-
-        # Just under half a step, so that a value midway counts on neither side. For uneven values
-        # it is a tenth of their gap: twice that raises the error on rounded samples by 9%.
-        slack = 0.49 * max(column.step, step / 5)
-        before = np.append(0, np.cumsum(counts))
-
-        def pairs(distance: float) -> float:
-            first, stop = np.searchsorted(x, [x + distance - slack, x + distance + slack])
-            return counts @ (before[stop] - before[first])
-
-        # A normal density's pairs fall off as exp(−c distance²), which leads back to distance 0.
-        # Without that, the error on rounded samples is 10% higher. A limit of 4 does as 2 does.
-        one, two = pairs(step), pairs(2 * step)
-        by_rounding = one * np.clip(one / max(two, 1), 1, 2) ** (1 / 3)
-        return max(n**2 / max(n, ties - by_rounding), n * self.independent)
+    @property
+    def gaps(self) -> Array:
+        return np.array([column.gap for column in self.descriptions])
 
     @cached_property
     def covariance(self) -> Array:
@@ -172,11 +135,6 @@ class Sample:
         x, counts = self.distinct
         return x[np.searchsorted(np.cumsum(counts)[:-1], np.linspace(0, self.size, count))]
 
-    def kept(self, bounds: tuple[float, float], find_heaps: bool) -> "Sample":
-        """Return a copy for a fit to keep, apart from the user's array and column by column."""
-        points, continuous = self.points.copy(order="F"), self.continuous or not find_heaps
-        return replace(self, points=points, bounds=bounds, continuous=continuous)
-
     def rows(self, chosen: Array) -> "Sample":
         """Return the chosen rows. Their weights add up to their own effective size."""
         counts = None if self.given_counts is None else self.counts[chosen]
@@ -184,30 +142,22 @@ class Sample:
             counts = _as_counts(self.counts[chosen])
         return replace(self, points=self.points[chosen], given_counts=counts)
 
-    def rounded_once(self) -> "Sample":
-        """Undo a second rounding, by moving the values back to even steps."""
-        if not self.description.converted:
-            return self
-        start, step = self.description.converted
-        even = start + step * np.rint((self.points - start) / step)
-        # A value further off was not converted. A sixth of a step would miss some that were.
-        points = np.where(abs(even - self.points) < step / 3, even, self.points)
-        return replace(self, points=points.clip(*self.extremes[0]))
+    def distinct_rows(self) -> "Sample":
+        """Return one row of each kind, with its count, from the middle of the sample outwards.
 
-    def redrawn(self, rng: np.random.Generator) -> tuple["Sample", Array]:
-        """Draw a sample of the same size with replacement. Also return the rows that it has."""
-        t, times, weights = self._observations
-        counts = rng.multinomial(round(times.sum()), times / times.sum()) * weights
-        t, counts = t[counts > 0], counts[counts > 0]
-        return replace(self, points=self.points[t], given_counts=counts), t
+        That order depends on neither the order of the rows and columns, nor their units and signs.
+        So every n-th row is a sample that depends on none of them either.
+        """
+        rows, kinds = distinct_rows(self.points)
+        x, counts = self.points[rows], np.bincount(kinds, self.counts)
+        order = np.argsort(np.sum(((x - x.mean(axis=0)) / x.std(axis=0)) ** 2, axis=1))
+        return Sample(x[order], counts[order])
 
-    @cached_property
-    def _observations(self) -> tuple[Array, Array, Array]:
-        """One row of each kind, the number of its observations, and their mean weight."""
-        t, kinds = distinct_rows(self.points)
-        totals = np.bincount(kinds, self.counts)
-        times = np.bincount(kinds) if self.weighted else totals
-        return t, times, totals / times
+
+def evenly(count: int, most: float) -> Array:
+    """Return the numbers of at most `most` of `count` rows, evenly spaced."""
+    n = int(min(count, most))
+    return ((np.arange(n) + 0.5) * count / n).astype(int)
 
 
 def kish_size(weights: Array) -> float:

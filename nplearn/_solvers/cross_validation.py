@@ -1,7 +1,7 @@
 """Least-squares cross-validation of a Gaussian kernel's bandwidth, made safe against ties.
 
 A tie predicts its twin perfectly, so plain cross-validation shrinks the bandwidth to nothing.
-Here heaps are set aside, and ties are left out together, unless rounding explains them.
+Here heaps are cut down, and ties are left out together, unless rounding explains them.
 """
 
 from functools import cache
@@ -9,15 +9,13 @@ from typing import Any
 
 import numpy as np
 
-from .._samples import Sample, kish_size, whitened
+from .._samples import Sample, evenly, kish_size, whitened
 from .._sums import PairsByDistance, ReflectedPairs
-from .independent_rows import independent_rows
 from .plug_in import normal_reference
 
 # Two million pairs. In d > 1, a larger sample is thinned, and h is scaled by the N^(−1/(d+4)) law.
 MOST_ROWS = 2000
 # Between the bandwidths that are tried, so that a score's wider kernel was the last one's narrower.
-# Twice as many bandwidths change the Marron-Wand error by 0.5%.
 STRIDE = 2**0.5
 
 
@@ -28,22 +26,25 @@ class CrossValidation:
         self.d, self.mirrors = sample.dimensions, np.empty(0)
         self.pairs: Any
         if self.d == 1:
-            column, self.size = sample.description, sample.effective_size
-            self.unit = min(sample.sd, column.scale)
+            column = sample.description
+            self.size, self.unit = column.effective_size, min(sample.sd, column.scale)
             # The jump at a bound is no feature to resolve, since reflection takes care of it.
-            # Near is within Scott's bandwidth. Half or twice that predicts as well.
+            # Near is within Scott's bandwidth.
             near = abs(column.values[[0, -1]] - sample.bounds) < self.unit * sample.size**-0.2
             self.mirrors = np.compress(near, sample.bounds)
             self.pairs = ReflectedPairs(column.values, column.rest, self.unit, self.mirrors)
-            self.least = sample.spacings[0] / 2 / self.unit
+            self.least = column.gap / 2 / self.unit
         else:
-            rows, n = independent_rows(sample)
-            x, weights = rows.points[:MOST_ROWS], rows.counts[:MOST_ROWS]
+            rows = sample.distinct_rows()
+            columns = zip(sample.descriptions, rows.columns, strict=True)
+            weights = rows.counts * np.prod([c.usual[c.index(x)] ** 2 for c, x in columns], axis=0)
+            n, chosen = kish_size(weights), evenly(len(weights), MOST_ROWS)
+            x, weights = rows.points[chosen], weights[chosen]
             self.size = kish_size(weights)
             self.unit = (self.size / n) ** (1 / (self.d + 4))
             self.pairs = PairsByDistance(whitened(x - x[0], sample.cholesky), weights)
             sds = np.sqrt(sample.covariance.diagonal())
-            self.least = max(sample.spacings / 2 / sds) / self.unit
+            self.least = max(sample.gaps / 2 / sds) / self.unit
         # The search asks for most bandwidths twice, but for their last bits.
         self._total = cache(self.pairs.total)
         self.best = self._search()
@@ -61,7 +62,7 @@ class CrossValidation:
         # the ripples score well. From here up they are under 1/N, the size of the score's terms.
         lowest = self.least * max(2 * np.sqrt(np.log(2 * self.size) / (2 * np.pi**2)), 1)
         # Start at twice the normal density's best h, which is above any density's (Terrell, 1990).
-        # Stop at a third of the best so far: a sixth finds the same on Marron-Wand and the sweep.
+        # Stop at a third of the best so far, since the score has long been rising there.
         tried = [max(2 * normal_reference(self.size, self.d), lowest)]
         scores = [self.score(tried[0])]
         while tried[-1] > max(lowest, tried[np.argmin(scores)] / 3):

@@ -20,7 +20,7 @@ class Summary:
         column = Column.of(x)
         self.size, self.counts = len(x), column.counts
         self.centre, self.scale = (column.centre, column.scale) if standardise else (0.0, 1.0)
-        if (span := column.values[-1] - column.values[0]) / FARTHEST > column.spacing:
+        if (span := column.values[-1] - column.values[0]) / FARTHEST > column.gap:
             raise ValueError(
                 f"x spans {span:g}, over {FARTHEST:g} times the typical gap between its values. "
                 "Drop the extreme values if they mark missing data, or fit logarithms."
@@ -29,7 +29,7 @@ class Summary:
         # Half the rounding step, or half of Silverman's bandwidth (2/3) IQR n^(−1/5) for the n
         # untied values. Their IQR is taken as n/2 typical gaps, which far clusters do not inflate.
         n = np.count_nonzero(self.counts == 1)
-        self.floor = column.spacing / self.scale * max(1, n / 3 * (n or 1) ** -0.2) / 2
+        self.floor = column.gap / self.scale * max(1, n / 3 * (n or 1) ** -0.2) / 2
         self._z = (column.values - self.centre) / self.scale
         # So many runs put fitted parameters within 1e-6 of the whole sample's, as the tests check.
         self._cuts = _cuts(self._z, runs=64, halvings=8)

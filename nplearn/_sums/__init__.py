@@ -4,11 +4,11 @@ The rest of the package imports from here, and not from the files inside.
 """
 
 # ruff: noqa: F401
+from .band import LOG_TINIEST
 from .bins import occupied_bins
-from .choice import sorted_sum
+from .gaussian import GaussianSum
 from .lattice import lattice_sum
-from .neighbours import Neighbours
-from .one_dimension import LOG_TINIEST, SortedSum
+from .neighbours import Neighbours, distance_holding
+from .one_dimension import SortedSum
 from .pairs import PairsByCell, PairsByDistance, ReflectedPairs
-from .reflection import fold, mirrored
 from .tiles import TileSum

@@ -13,15 +13,13 @@ FACTORIALS = np.cumprod(np.maximum(np.arange(TERMS), 1.0))
 class CellMoments:
     """For each occupied cell, Σ cᵗ sᵐ / m!, where s is how far xᵗ lies below the cell's centre."""
 
-    def __init__(self, positions: Array, counts: Array) -> None:
-        centres = np.rint(positions)
-        starts, s, power = run_starts(centres), centres - positions, counts.astype(float)
-        self.centres = centres[starts]
-        self.moments = np.zeros((len(starts) + 1, TERMS))  # The last row stands for empty cells.
-        for m in range(TERMS):
-            self.moments[:-1, m] = np.add.reduceat(power, starts)
+    def __init__(self, cells: Array, s: Array | float, counts: Array, terms: int = TERMS) -> None:
+        starts, power = run_starts(cells), counts.astype(float)
+        self.centres = cells[starts]
+        self.moments = np.zeros((len(starts) + 1, terms))  # The last row stands for empty cells.
+        for m in range(terms):
+            self.moments[:-1, m] = np.add.reduceat(power, starts) / FACTORIALS[m]
             power *= s
-        self.moments /= FACTORIALS
 
     def around(self, centres: Array, lags: Array) -> Array:
         """Return a row for each centre, with the moments of the cells at centre − lag."""

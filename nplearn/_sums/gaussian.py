@@ -5,108 +5,150 @@ Taylor series in their two offsets from their cells' centres. So the observation
 only through twelve moments, and the whole sum is one polynomial in each cell. Each polynomial comes
 with a bound on its error. Where that bound is too large, in gaps and far tails, the nearest terms
 are added up directly.
+
+Kernels of unequal widths are first rewritten as narrower ones of a single width.
 """
 
-from collections.abc import Callable
 from functools import cache, cached_property
 
 import numpy as np
 
 from .._inputs import Array
-from .._samples import Sample
-from .._work import blockwise, product, window_sums
+from .._samples import run_starts
+from .._work import BLOCK, blockwise, in_sorted_order, log_sum_exp, map_blocks, product
 from ..kernels import named_kernel
+from .band import LOG_TINIEST, Band, ranges
 from .cells import FACTORIALS, TERMS, CellMoments, gaussian_derivatives
-from .one_dimension import SortedSum, negligible_depth
+from .one_dimension import SortedSum
 
 WIDTH = 0.5  # Of a cell, in bandwidths. With twelve terms, this meets the tolerance.
-LAGS = np.arange(-18, 19)  # Cells further off than these hold kernels under 1e-17.
-LAST_CELL = 2**20  # From the median. Further off, an offset loses more than 2²⁰ ε, or 2e-10.
-SMALL_JOB = 5000  # Terms. The direct sum is quicker up to here, and level up to 20,000.
+REACH = 9  # In bandwidths. Further off, a kernel is under 1e-17.
+LAGS = np.arange(-REACH / WIDTH, REACH / WIDTH + 1)
+LAST_CELL = 2**50  # Much further from 0, a float cannot count the cells.
+SMALL_JOB = 5000  # Terms. Up to here, the plain sum is quicker.
 TOLERANCE = 2e-9  # A fifth of the promised relative error.
+# A kernel is a sum of kernels this much narrower, one to a cell. By Poisson's summation formula,
+# the relative error is 2 exp(−2π² (1 − 0.8²) / WIDTH²), or 1e-12.
+NARROWER = 0.8
 
 
 class GaussianSum(SortedSum):
     """The series, and the direct sum of the nearest terms where the series is in doubt."""
 
-    def log_total(self, q: Array) -> Array:
-        return self._checked(q, False, self._log_total_nearby)
-
-    def below(self, q: Array) -> Array:
-        return np.exp(self._checked(q, True, lambda rest: np.log(SortedSum.below(self, rest))))
-
-    def _checked(self, q: Array, cumulative: bool, direct: Callable[[Array], Array]) -> Array:
+    def log_total(self, q: Array, floor: Array) -> Array:
         if len(q) * len(self.x) <= SMALL_JOB:
-            return direct(q)
-        logs = np.log(self.series(q, cumulative))
-        if (doubtful := np.isnan(logs)).any():
-            logs[doubtful] = direct(q[doubtful])
+            return log_sum_exp(self.log_terms(q[:, None], slice(None)))
+        totals, errors = self._estimate(q, cumulative=False)
+        logs = np.log(totals.clip(0))
+        if (doubtful := ~(errors < TOLERANCE * (totals + np.exp(floor)))).any():
+            logs[doubtful] = super().log_total(q[doubtful], floor[doubtful])
         return logs
 
-    def series(self, q: Array, cumulative: bool) -> Array:
-        """Give the queries beyond the last cell, on each side, a series about their own median."""
-        totals = blockwise(lambda block: self._series(block, cumulative), q)
-        (doubtful,) = np.nonzero(np.isnan(totals))
-        for side in (-1, 1) if len(doubtful) * len(self.x) > SMALL_JOB else ():
-            far = doubtful[side * self._position(q[doubtful]) >= LAST_CELL - 1]
-            rows = side * self._position(self.x) >= LAST_CELL - 2 * LAGS[-1]
-            if len(far) and rows.any():
-                part = GaussianSum(Sample(self.x[rows], self.counts[rows]), self.kernel, self.b)
-                passed = self.count_before[rows.argmax()] if cumulative else 0
-                totals[far] = passed + part.series(q[far], cumulative)
+    def below(self, q: Array) -> Array:
+        if len(q) * len(self.x) <= SMALL_JOB:
+            return self.kernel.cdf((q[:, None] - self.x) / (self.b * self.stretch)) @ self.counts
+        totals, errors = self._estimate(q, cumulative=True)
+        if (doubtful := ~(errors < TOLERANCE * totals)).any():
+            totals[doubtful] = super().below(q[doubtful])
         return totals
 
-    def _position(self, x: Array) -> Array:
-        return (x - self.x[len(self.x) // 2]) * (1 / (WIDTH * self.b))
+    def _estimate(self, q: Array, cumulative: bool) -> Array:
+        """Return the sum of all the bands' series at each query, and a bound on its error."""
+        all_series = self._series
+
+        def add_up(q: Array) -> Array:
+            totals, errors = np.zeros(len(q)), np.full(len(q), np.finfo(float).tiny)
+            for series in all_series:
+                series.add(q, totals, errors, cumulative)
+            return np.column_stack([totals, errors])
+
+        return in_sorted_order(lambda q: blockwise(add_up, q), q).T
 
     @cached_property
-    def _cells(self) -> CellMoments:
-        return CellMoments(self._position(self.x), self.counts)
+    def _series(self) -> list["Series"]:
+        return [Series(band) for band in self.bands]
 
-    def _series(self, q: Array, cumulative: bool) -> Array:
-        """Return the sum at each query, or NaN where it may miss the tolerance."""
-        offset = self._position(q).clip(-LAST_CELL, LAST_CELL)
-        nearest = np.rint(offset)
-        centres, cell = np.unique(nearest, return_inverse=True)
-        table = self._polynomials(centres, cumulative).T.copy()
-        offset -= nearest
-        total, error = table[-2].take(cell, mode="clip"), table[-1]
-        for coefficient in table[-3::-1]:
-            total *= offset
-            total += coefficient.take(cell, out=nearest, mode="clip")  # Reuses the memory.
-        total[total < (error / TOLERANCE).take(cell, out=nearest, mode="clip")] = np.nan
-        return total
+
+class Series:
+    """One band's sum, as a polynomial in each cell."""
+
+    def __init__(self, band: Band) -> None:
+        equal = band.narrowest == band.widest
+        self.band, self.stretch = band, band.narrowest * (1 if equal else NARROWER)
+        self.width = WIDTH * band.b * self.stretch
+        cells, offsets = self._locate(band.x)
+        if equal:
+            self.cells = CellMoments(cells, -offsets, band.counts)
+        else:  # Variances add up, so a spread of narrower kernels supplies the rest.
+            sds = np.sqrt((band.stretch / self.stretch) ** 2 - 1) / WIDTH
+            self.cells = _spread(cells, offsets, sds, band.counts)
+        self.passed = np.append(0, np.cumsum(self.cells.moments[:-1, 0]))
+        self.middles = (self.cells.centres + 0.5) * self.width
+
+    def add(self, q: Array, totals: Array, errors: Array, cumulative: bool) -> None:
+        """Add to the total at each sorted query, and to the bound on its error."""
+        band, height = self.band, 1 if cumulative else 1 / self.stretch
+        # What is cut off beyond REACH counts as error, as far as a float could hold any of it.
+        far = band.b * band.widest * band.kernel.reach(LOG_TINIEST)
+        within = slice(*np.searchsorted(q, [band.x[0] - far, band.x[-1] + far]) + np.array([0, 1]))
+        cut_off = 2 * self.passed[-1] * height * np.exp(-(REACH**2) / 2)
+        errors[within] += np.where(abs(q[within]) < LAST_CELL * self.width, cut_off, np.inf)
+        near = self._near(q)
+        if cumulative:
+            passed = self.passed[np.searchsorted(self.middles, q)]
+            passed[near] = 0
+            totals += passed
+        if len(near):
+            cells, offsets = self._locate(q[near])
+            starts = run_starts(cells)
+            table = height * self._polynomials(cells[starts], cumulative).T
+            *coefficients, error = table.repeat(np.diff(starts, append=len(near)), axis=1)
+            total = coefficients.pop()
+            while coefficients:
+                total *= offsets
+                total += coefficients.pop()
+            totals[near] += total
+            errors[near] += error
+
+    def _near(self, q: Array) -> Array:
+        """Return the places of the sorted queries that are within REACH of an occupied cell."""
+        reach = (LAGS[-1] + 1) * self.width
+        middles = self.middles[slice(*np.searchsorted(self.middles, [q[0] - reach, q[-1] + reach]))]
+        first, stop = np.searchsorted(q, [middles - reach, middles + reach])
+        first[1:] = np.maximum(first[1:], stop[:-1])
+        return ranges(first, stop - first)
+
+    @np.errstate(invalid="ignore")
+    def _locate(self, x: Array) -> tuple[Array, Array]:
+        """Return each x's cell, and its offset from the centre. divmod loses no digits far from 0."""
+        cells, remainders = np.divmod(x, self.width)
+        return cells, remainders / self.width - 0.5
 
     def _polynomials(self, centres: Array, cumulative: bool) -> Array:
         """Return a row for each cell: its polynomial's coefficients, then a bound on its error."""
-        rows = product(self._cells.around(centres, LAGS), _translation(cumulative))
-        rows[:, -1] += self.sample.size * np.exp(-((WIDTH * LAGS[-1]) ** 2) / 2)
-        rows[abs(centres) == LAST_CELL, -1] = np.inf
+        translation = _translation(cumulative, self.cells.moments.shape[1])
+        rows = product(self.cells.around(centres, LAGS), translation)
         if cumulative:
-            passed = np.append(0, np.cumsum(self._cells.moments[:-1, 0]))
-            rows[:, 0] += passed[np.searchsorted(self._cells.centres, centres - LAGS[-1])]
+            rows[:, 0] += self.passed[np.searchsorted(self.cells.centres, centres - LAGS[-1])]
         return rows
 
-    def _log_total_nearby(self, q: Array) -> Array:
-        """Add up the terms that matter, each relative to the nearest observation's."""
-        x, b = self.x, self.b
-        after = np.searchsorted(x[:-1], q)
-        nearest = after - ((after > 0) & (q - x[after - 1] < x[after] - q))
-        gap = abs(q - x[nearest])
-        radius = np.hypot(gap, b * self.kernel.reach(negligible_depth(self.sample)))
-        first = np.minimum(np.searchsorted(x, q - radius), nearest)
-        stop = np.maximum(np.searchsorted(x, q + radius), nearest + 1)
 
-        def term(i: Array, t: Array) -> Array:
-            distance = abs(q[i] - x[t])
-            exponent = (gap[i] - distance) / b * (gap[i] / 2 + distance / 2) / b
-            return self.counts[t] * np.exp(exponent)
+def _spread(cells: Array, offsets: Array, sds: Array, counts: Array) -> CellMoments:
+    """Share each count among the centres of the cells round it, as a normal density would."""
+    lags = np.arange(-np.ceil(REACH * sds.max()), np.ceil(REACH * sds.max()) + 1)
 
-        return np.log(window_sums(first, stop, term)) - 0.5 * (gap / b) ** 2
+    def share(rows: slice) -> Array:
+        u, starts = (lags - offsets[rows, None]) / sds[rows, None], run_starts(cells[rows])
+        shares = np.exp(-0.5 * u * u) * (counts[rows] / sds[rows] / np.sqrt(2 * np.pi))[:, None]
+        return np.array([cells[rows][starts, None] + lags, np.add.reduceat(shares, starts)])
+
+    centres, shares = np.hstack(list(map_blocks(share, len(cells), BLOCK // len(lags))))
+    order = np.argsort(centres, axis=None)
+    return CellMoments(centres.take(order), 0, shares.take(order), terms=1)
 
 
 @cache
-def _translation(cumulative: bool) -> Array:
+def _translation(cumulative: bool, terms: int) -> Array:
     """Return the matrix from the moments around a cell to its polynomial and error bound."""
     kernel, m = named_kernel("gaussian", 1), np.arange(TERMS)
     exact = kernel.cdf if cumulative else lambda u: np.exp(kernel.log_shape(u))
@@ -121,4 +163,4 @@ def _translation(cumulative: bool) -> Array:
     truth = exact(WIDTH * (LAGS[:, None, None] + offsets[:, None] + offsets))
     error = np.zeros((len(LAGS), 1, TERMS))
     error[:, 0, 0] = 2 * abs(powers @ taylor @ (powers / FACTORIALS).T - truth).max(axis=(1, 2))
-    return np.concatenate([taylor, error], axis=1).mT.reshape(-1, TERMS + 1)
+    return np.concatenate([taylor, error], axis=1).mT[:, :terms].reshape(-1, TERMS + 1)

@@ -7,28 +7,58 @@ import numpy as np
 import scipy
 
 from .._inputs import Array
-from .._samples import Sample
-from .._work import BLOCK, map_jobs, product, slices
-from ..kernels import named_kernel
-from .gaussian import GaussianSum
+from .._samples import Sample, whitened
+from .._work import BLOCK, product, slices
 
-MOST_NODES = 2**22  # 32 MB, and as much again for the Fourier transform.
-DEPTH = 12  # A kernel is cut off at e⁻¹² of its peak, far under 1e-3.
+MOST_WORK = 2**21  # Nodes of one lattice, or terms of one plain sum: 16 MB.
+REACH = 5  # In bandwidths. Further off, a kernel is under 4e-6 of its peak.
+RUNGS = 4  # Widths to an octave. A cubic through four of them is within 4e-4 of any between.
 
 
-def lattice_sum(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
-    """Return Σ cᵗ K_H(q − xᵗ) on the grid.
+def lattice_sum(sample: Sample, L: Array, stretch: Array | None, axes: list[Array]) -> Array:
+    """Return Σ cᵗ K(q − xᵗ) on the grid, where each K has the covariance (λᵗ)² L Lᵀ."""
+    if stretch is None:
+        return _in_parts(sample, L, axes).clip(0)
+    # Share each kernel among the four nearest rungs of a ladder, by Lagrange's formula.
+    below, t = np.divmod(RUNGS * np.log2(stretch), 1)
+    steps, sums = np.arange(-1, 3), np.zeros([len(axis) for axis in axes])
+    shares = np.vander(t, len(steps)) @ np.linalg.inv(np.vander(steps))
+    for rung in np.unique(np.unique(below)[:, None] + steps):
+        rows, step = np.nonzero(below[:, None] + steps == rung)
+        part = Sample(sample.points[rows], sample.counts[rows] * shares[rows, step])
+        sums += _in_parts(part, L * 2 ** (rung / RUNGS), axes)
+    return sums.clip(0)
 
-    Each observation is shared among 3 × 3 nodes, with three nodes to a bandwidth.
+
+def _in_parts(sample: Sample, L: Array, axes: list[Array]) -> Array:
+    """Sum kernels of one size where they reach. Halve a sample that is too scattered to bin."""
+    box = sample.extremes + REACH * np.outer(np.hypot.reduce(L, axis=1), [-1, 1])
+    near = tuple(slice(*np.searchsorted(axis, ends)) for axis, ends in zip(axes, box, strict=True))
+    sums, axes = np.zeros([len(axis) for axis in axes]), [axes[0][near[0]], axes[1][near[1]]]
+    cell = 1 / (3 * np.hypot.reduce(np.linalg.inv(L), axis=0))
+    nodes, terms = np.ptp(box, axis=1) / cell, sums[near].size * len(sample.points)
+    if min(nodes.prod(), terms) > MOST_WORK and np.ptp(sample.extremes, axis=1).any():
+        j = (np.ptp(sample.extremes, axis=1) / cell).argmax()
+        lower = sample.columns[j] - sample.extremes[j, 0] < np.ptp(sample.extremes[j]) / 2
+        sums[near] = sum(_in_parts(sample.rows(half), L, axes) for half in (lower, ~lower))
+    elif nodes.prod() < terms:
+        sums[near] = _convolved(sample, L, axes, box[:, 0], cell, nodes)
+    elif terms:
+        mesh = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
+        u, z = (whitened(points - box[:, 0], L) for points in (mesh, sample.points))
+        heights = np.exp(-scipy.spatial.distance.cdist(u, z, "sqeuclidean").clip(max=200) / 2)
+        sums[near].flat = heights @ sample.counts / (2 * np.pi * L[0, 0] * L[1, 1])
+    return sums
+
+
+def _convolved(
+    sample: Sample, L: Array, axes: list[Array], first: Array, cell: Array, nodes: Array
+) -> Array:
+    """Share each observation among 3 × 3 nodes, with three nodes to a bandwidth, and convolve.
+
     The shares keep an observation's position, and add the same variance wherever it lies: a quarter
     of a cell squared. The kernel is narrowed by that variance, which leaves a third-order error.
     """
-    cell = 1 / (3 * np.hypot.reduce(np.linalg.inv(L), axis=0))
-    first = np.array([axis[0] for axis in axes])
-    # A bandwidth more keeps the ends from wrapping round, and 4 nodes hold the outermost shares.
-    nodes = ([axis[-1] for axis in axes] - first + np.hypot.reduce(L, axis=1)) / cell + 4
-    if nodes.prod() > MOST_NODES:
-        return _row_by_row(sample, L, axes)
     shape = [scipy.fft.next_fast_len(int(count), real=True) for count in nodes]
 
     # Convolving multiplies Fourier transforms, and the Gaussian's is nothing at high frequencies.
@@ -41,17 +71,17 @@ def lattice_sum(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
     exponent = np.minimum(exponent, 200)  # e⁻¹⁰⁰ is nothing, and near underflow products are slow.
     spectrum *= np.exp(-exponent / 2) * np.where(v > 0, 2, 1)
     left, right = (
-        np.exp(1j * np.outer((axis - axis[0]) / width + 1, frequencies))
-        for axis, width, frequencies in zip(axes, cell, (u, v), strict=True)
+        np.exp(1j * np.outer((axes[j] - first[j]) / cell[j] + 1, frequencies))
+        for j, frequencies in enumerate((u, v))
     )
     sums = product(product(left, spectrum).view(float), right.conj().view(float).T)
-    return np.maximum(sums, 0) / (4 * np.prod(shape * cell))
+    return sums / (4 * np.prod(shape * cell))
 
 
 def _shared_out(sample: Sample, origin: Array, cell: Array, shape: list[int]) -> Array:
     """Give three nodes an axis (1 − t)², the rest of 2, and t², for a point t into its cell."""
     lattice = np.zeros(shape[0] * shape[1])
-    for rows in slices(len(sample.points), BLOCK // 4):  # Half or twice this is within 5%.
+    for rows in slices(len(sample.points), BLOCK // 4):
         position = (sample.columns[:, rows] - origin[:, None]) * (1 / cell[:, None])
         node = np.floor(position)
         t, corner = position - node, (node[0] * shape[1] + node[1]).astype(np.intp)
@@ -62,20 +92,3 @@ def _shared_out(sample: Sample, origin: Array, cell: Array, shape: list[int]) ->
             for j in range(3):
                 np.add.at(lattice[i * shape[1] + j :], corner, share * across[j])
     return lattice.reshape(shape)
-
-
-def _row_by_row(sample: Sample, L: Array, axes: tuple[Array, ...]) -> Array:
-    """For a sample too scattered to bin. Along a row of the grid, a kernel is a 1-D Gaussian."""
-    order, kernel = np.argsort(sample.columns[0]), named_kernel("gaussian", 1)
-    (x, y), counts = sample.columns[:, order], sample.counts[order]
-    reach = kernel.reach(DEPTH) * L[0, 0]
-
-    def row(at: float) -> Array:
-        near = slice(*np.searchsorted(x, [at - reach, at + reach]))
-        if near.start == near.stop:
-            return np.zeros(len(axes[1]))
-        u = (at - x[near]) / L[0, 0]
-        cuts = Sample(y[near] + L[1, 0] * u, counts[near] * np.exp(-(u**2) / 2))
-        return np.exp(GaussianSum(cuts, kernel, L[1, 1]).log_total(axes[1]))
-
-    return np.array(list(map_jobs(row, list(axes[0])))) / (2 * np.pi * L[0, 0] * L[1, 1])

@@ -6,7 +6,7 @@ import numpy as np
 import scipy
 
 from .._inputs import Array
-from .._samples import distinct_rows, tally
+from .._samples import FLOAT_ERROR, distinct_rows, tally
 from .._work import SERIAL_PRODUCT, blockwise, in_sorted_order, slices
 
 
@@ -27,8 +27,7 @@ class Neighbours:
         """Return d_k at each query."""
         if q.ndim == 1:
             return in_sorted_order(lambda q: self._in_sorted(q, k), q)
-        # A tree visits about k 2ᵈ rows for each query. It was timed to lose to a plain pass where
-        # that is a quarter of the rows, and to be level or win at an eighth.
+        # A tree visits about k 2ᵈ rows for each query, and a visit costs as much as five in a pass.
         in_tree, N = 5 * k * 2 ** q.shape[1], len(self.points)
         search = self._in_tree if in_tree < N else self._in_all
         size = 2**19 // min(in_tree, N) + 1  # A block's distances take 4 MB.
@@ -69,6 +68,17 @@ class Neighbours:
         return np.maximum(q - x[first], x[first + k - 1] - q)
 
 
+def distance_holding(x: Array, counts: Array, k: float) -> Array:
+    """Return the least distance from each sorted value that holds a count of k, its own included."""
+    ends = np.cumsum(counts)
+    # The shortest run from each value that holds k. As above, a value's best run is found among
+    # their midpoints.
+    last = np.searchsorted(ends, ends - counts + min(k, ends[-1]) * (1 - FLOAT_ERROR))
+    low, high = x[last < len(x)], x[last[last < len(x)]]
+    runs = (np.searchsorted(low / 2 + high / 2, x) - [[1], [0]]).clip(0, len(low) - 1)
+    return np.maximum(x - low[runs], high[runs] - x).min(axis=0)
+
+
 def _tree_of(points: Array) -> "scipy.spatial.KDTree":
-    # Leaves of 12 or 48 rows are up to 6% slower. The plainest splits are the quickest to build.
+    # The plainest splits are the quickest to build.
     return scipy.spatial.KDTree(points, 24, compact_nodes=False, balanced_tree=False)

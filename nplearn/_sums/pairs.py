@@ -8,12 +8,12 @@ import scipy
 from .._inputs import Array
 from .._samples import Sample
 from .._work import map_blocks, product, slices
+from .band import LOG_TINIEST
 from .cells import TERMS, CellMoments, gaussian_derivatives
-from .one_dimension import LOG_TINIEST
 
 LAGS = np.arange(65)  # Eight bandwidths of eight cells. Further off, a kernel is under 2e-14.
-CELLS_AT_ONCE = 400  # Half or twice this makes a fit up to 13% slower.
-ROWS_AT_ONCE = 16  # 128 kB of pairs. With 64, fresh memory makes a fit in the plane a fifth slower.
+CELLS_AT_ONCE = 400  # Their neighbours' moments take 2.5 MB.
+ROWS_AT_ONCE = 16  # Their pairs take 256 kB, which stay in a core's cache.
 ORDERS = np.arange(TERMS)
 # An observation in one cell and one in another give the term of degree m + n, with the sign (−1)ᵐ.
 BY_DEGREE = (ORDERS[:, None, None] + ORDERS[:, None] == ORDERS) * (-1.0) ** ORDERS[:, None, None]
@@ -23,8 +23,6 @@ BIN_BITS, FARTHEST = 12, np.finfo(np.float32).max
 
 class PairsByCell:
     """Σₛ Σₜ cˢ cᵗ φ_g(xˢ − xᵗ) and its derivatives, from the moments of cells g/8 to g/2 wide."""
-
-    d = 1
 
     def __init__(self, x: Array, counts: Array, unit: float) -> None:
         self.x, self.counts = (x - x[len(x) // 2]) / unit, counts
@@ -42,7 +40,8 @@ class PairsByCell:
         return float(terms @ ratio**ORDERS) / (math.sqrt(2 * math.pi) * g ** (order + 1))
 
     def _moments_by_lag(self, width: float) -> Array:
-        cells = CellMoments(self.x / width, self.counts)
+        nearest = np.rint(positions := self.x / width)
+        cells = CellMoments(nearest, nearest - positions, self.counts)
         centres, moments = cells.centres, cells.moments[:-1]
 
         def products(rows: slice) -> Array:
@@ -94,9 +93,6 @@ class PairsByDistance:
         self.d, self.size, used = z.shape[1], counts.sum(), pairs > 0
         self.squares, self.pairs = moment[used] / pairs[used], pairs[used]
 
-    def total(self, g: float, order: int = 0) -> float:
-        """Return the sum of φ_g with the Laplacian applied `order` / 2 times."""
-        k, half_square = order // 2, np.minimum(self.squares / (2 * g**2), LOG_TINIEST)
-        laplacians = scipy.special.eval_genlaguerre(k, self.d / 2 - 1, half_square)
-        factor = (-2 / g**2) ** k * math.factorial(k) / (2 * math.pi * g**2) ** (self.d / 2)
-        return factor * float(self.pairs @ (laplacians * np.exp(-half_square)))
+    def total(self, g: float) -> float:
+        heights = np.exp(-np.minimum(self.squares / (2 * g**2), LOG_TINIEST))
+        return float(self.pairs @ heights) / (2 * math.pi * g**2) ** (self.d / 2)

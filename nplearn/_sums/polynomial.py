@@ -11,24 +11,21 @@ import numpy as np
 import scipy
 from numpy.polynomial import Polynomial
 
-from .._inputs import Array, edge_slack
+from .._inputs import Array
 from .._samples import run_starts
 from .._work import blockwise, in_sorted_order
 from ..kernels import Compact
-from .one_dimension import SortedSum
+from .band import Band
 
-QUERIES = 4096  # At once. Half of this is 10% slower, and twice is within 5%.
+QUERIES = 4096  # At once, so that their moments stay in a core's cache.
 
 
-class PolynomialSum(SortedSum):
+class PolynomialBand(Band):
     """The left halves of the windows, and the right halves as the left ones in a mirror."""
 
     kernel: Compact
 
-    def log_total(self, q: Array) -> Array:
-        if self.kernel.jumps:
-            radius = self.kernel.radius * self.b
-            q = q + edge_slack(abs(q) + radius, self.sample.precision, radius)
+    def log_total(self, q: Array, floor: Array) -> Array:
         (left, right), taylor = self._halves, _taylor(self.kernel, cumulative=False)
 
         def total(q: Array) -> Array:

@@ -13,7 +13,6 @@ from .blocks import (
     map_jobs,
     product,
     slices,
-    window_sums,
 )
 from .logarithms import log_sum_exp, softmax
 from .reporting import progress

@@ -56,20 +56,8 @@ def product(a: Array, b: Array) -> Array:
 
 def in_sorted_order(function: Callable[[Array], Array], q: Array) -> Array:
     """Return function(q), computed on sorted q, for which searches are several times faster."""
-    order, values = np.argsort(q), np.empty(len(q))
-    values[order] = function(q[order])
+    order = np.argsort(q)
+    in_order = function(q[order])
+    values = np.empty_like(in_order)
+    values[order] = in_order
     return values
-
-
-def window_sums(first: Array, stop: Array, term: Callable[[Array, Array], Array]) -> Array:
-    """For each query i, add up term(i, t) over its window of samples, first[i] ≤ t < stop[i]."""
-    sizes = np.maximum(stop - first, 0)
-    starts = np.cumsum(sizes) - sizes
-
-    def add_up(queries: Array) -> Array:
-        i = np.repeat(queries, sizes[queries])
-        t = np.arange(len(i)) + (first[i] - starts[i] + starts[queries[0]])
-        return np.bincount(i - queries[0], term(i, t), len(queries))
-
-    cuts = np.flatnonzero(np.diff(starts // BLOCK)) + 1
-    return np.concatenate(list(map_jobs(add_up, np.split(np.arange(len(first)), cuts))))

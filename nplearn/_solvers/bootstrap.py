@@ -1,0 +1,43 @@
+"""Redraw a sample with replacement, and see how far a sum over its rows moves."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .._inputs import Array
+from .._work import progress, slices, softmax
+
+RESAMPLES = 1000  # A 2.5% quantile's level then has a standard error of 0.5%.
+MOST_TERMS = 2**23  # At once: 64 MB.
+
+
+@np.errstate(invalid="ignore")
+def bootstrap_band(
+    log_terms: Callable[[Array], Array],
+    q: Array,
+    weights: Array,
+    sizes: Array,
+    level: float,
+    rng: np.random.Generator,
+) -> Array:
+    """Return the band at each q, as two multiples of the estimate.
+
+    The rows come in groups of these total `weights` and `sizes`. `log_terms` gives the logarithm of
+    each group's part of the estimate, shaped (groups, queries).
+    """
+    seed, limits = rng.integers(2**62), []
+    batches = slices(RESAMPLES, MOST_TERMS // len(sizes) + 1)
+    blocks = slices(len(q), MOST_TERMS // max(len(sizes), RESAMPLES) + 1)
+    for block in progress(blocks, len(blocks), "Resampling"):
+        rng = np.random.default_rng(seed)  # Every block of queries sees the same samples.
+        parts, ratios = (
+            softmax(log_terms(q[block]).clip(-1e300))[0],
+            np.empty((RESAMPLES, len(q[block]))),
+        )
+        for batch in batches:
+            times = (
+                rng.multinomial(round(sizes.sum()), sizes / sizes.sum(), len(ratios[batch])) / sizes
+            )
+            ratios[batch] = times @ parts / (times @ weights / weights.sum())[:, None]
+        limits.append(np.quantile(ratios, [(1 - level) / 2, (1 + level) / 2], axis=0))
+    return np.hstack(limits)

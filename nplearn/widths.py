@@ -1,0 +1,105 @@
+"""Chapters 3 and 5: give each kernel a width of its own. The default follows the neighbours."""
+
+from dataclasses import replace
+
+import numpy as np
+import scipy
+
+from ._inputs import Array
+from ._samples import FLOAT_ERROR, Sample, evenly, whitened
+from ._solvers import left_out_size
+from ._sums import Neighbours, distance_holding
+from .bandwidth import auto
+from .kernels import Kernel
+from .windows import Windows
+
+# In several dimensions, a sample is thinned until its √N-th nearest row is about this one. That
+# bounds the work, and leaves a sample of up to 1,024 rows whole.
+NEIGHBOURS = 32
+PROBES = 256  # Rows from which the kernel's shape and size are judged.
+ROUNDS = 6  # Of reshaping. Each can make the kernel several times thinner.
+WIDER = 1.05  # The likelihood's own width leaves a little more squared error.
+
+
+def kernel_width(v: float, x_t: Array, b: float) -> float:
+    """Return h(v) = max(b λ(v), d(v)), the default's width for a value v of the sample xᵗ."""
+    N, (values, counts) = len(x_t), np.unique(x_t, return_counts=True)
+    i = np.searchsorted(values, v)
+    c, m = counts[i], np.pad(counts, 1, "reflect")[[i, i + 2]].mean()
+    lam = min(1, (2 * m + np.sqrt(N) / 2) / c) ** 3  # Under 1 only on a heap.
+    k = min(int(np.ceil(np.cbrt(N))), N - 1)
+    d = np.sort(abs(x_t - v))[k]  # The distance to the k-th nearest other row.
+    return max(b * lam, d)
+
+
+def by_neighbours(sample: Sample, kernel: Kernel, fold: bool) -> Windows:
+    """Return the default's kernels. With `fold`, a column with no negative value is folded at 0."""
+    sample.require_spread("Pass a number as the bandwidth.")
+    sample.require_squares()
+    if sample.dimensions > 1:
+        return Windows(sample, kernel, *_in_space(sample))
+    (x, counts), column, N, b = sample.distinct, sample.description, sample.size, auto(sample)
+    lam = column.usual[column.index(x)] ** 3 if column.is_tied else 1
+    d = distance_holding(x, counts, np.cbrt(N) + 1)
+    # All but one row's worth of the mass below 0 is reflected, so nothing is impossible.
+    bounds, leak = ((0, np.inf), 1 / (N + 1)) if fold and x[0] >= 0 else (sample.bounds, 0)
+    values = Sample(x, counts, bounds, sample.precision)
+    return Windows(values, kernel, np.array([[b]]), np.maximum(lam, d / b), leak)
+
+
+def _in_space(sample: Sample) -> tuple[Array, Array]:
+    """Return L, and each row's h = c d^α. Its kernel has the covariance h² L Lᵀ."""
+    rows, dimensions, gaps = sample.distinct_rows().points, sample.dimensions, sample.gaps
+    centre, N = rows[0], len(rows)
+    x = rows[evenly(N, NEIGHBOURS * np.sqrt(N))] - centre
+    k, probes = round(len(x) / np.sqrt(N)), evenly(len(x), PROBES)
+
+    # 1. Reshape the kernel until a row's k nearest neighbours lie equally in all directions.
+    L = np.diag([column.scale for column in sample.descriptions])
+    for _ in range(ROUNDS):
+        L = L @ _neighbourhood(whitened(x, L), probes, k, whitened(np.diag(gaps / 2), L))
+
+    # 2. Find d, the distance to the k-th nearest, in units of its median.
+    z = whitened(x, L)
+    neighbours = Neighbours(z)
+    d = neighbours.distance(z, k + 1)
+    unit = np.median(d)
+
+    # 3. Choose c and α. A thinned sample needs wider kernels than all the rows do.
+    squares = scipy.spatial.distance.cdist(z, z[probes], "sqeuclidean") / unit**2
+    log_c, alpha = left_out_size(squares, d / unit, probes, dimensions)
+    thinned = (len(x) / min(N, sample.size)) ** (1 / (dimensions + 4))
+    L, d = L * unit, neighbours.distance(whitened(sample.points - centre, L), k + 1) / unit
+    h = WIDER * np.exp(log_c) * thinned * d**alpha
+
+    # 4. No kernel is narrower than half a gap. H is the kernel of the median row.
+    h = h.clip(np.max(gaps / 2 * np.hypot.reduce(np.linalg.inv(L), axis=0)))
+    typical = np.quantile(h, 0.5, weights=sample.counts, method="inverted_cdf")
+    return L * typical, h / typical
+
+
+def _neighbourhood(z: Array, probes: Array, k: int, half_gaps: Array) -> Array:
+    """Return the Cholesky factor of the covariance of the offsets to the k nearest rows."""
+    squares = scipy.spatial.distance.cdist(z[probes], z, "sqeuclidean")
+    kth = np.partition(squares, k)[:, k]
+    i, t = np.nonzero(squares <= kth[:, None] * (1 + FLOAT_ERROR))  # With all that tie for k-th.
+    # Every neighbourhood is scaled to the median one, so that sparse rows do not decide alone.
+    offsets = (z[t] - z[probes[i]]) * np.sqrt(np.median(kth) / kth[i] / len(t))[:, None]
+    R = np.linalg.qr(np.vstack([offsets, half_gaps]), mode="r")
+    return R.T * np.sign(R.diagonal())
+
+
+def abramson(windows: Windows, rows: Sample, rule: str | None) -> Windows:
+    """Stretch each kernel by λᵗ = √(g / p̃(xᵗ)), where the pilot p̃ has one width for all."""
+    # Such kernels have less bias than fixed ones, so the default lets them be wider.
+    pilot = replace(windows, L=windows.L * (np.sqrt(2) if rule == "auto" else 1), stretch=None)
+    if rows.dimensions == 1:
+        x, counts = rows.distinct
+        pilot = replace(pilot, sample=replace(pilot.sample, points=x, given_counts=counts))
+    with np.errstate(divide="ignore", over="ignore"):
+        log_pilot = pilot.logpdf(pilot.sample.points)
+    log_g = np.average(log_pilot, weights=pilot.sample.counts)
+    stretch = np.exp((log_g - log_pilot) / 2)
+    if rule in ("auto", "sj", "cv"):  # These rules keep the rounding from showing.
+        stretch = stretch.clip(np.max(rows.gaps / 2 / np.hypot.reduce(pilot.L, axis=1)))
+    return replace(pilot, stretch=stretch)
