@@ -96,15 +96,6 @@ def test_pvalues_are_uniform_on_times_and_amounts(few_simulations, model, draw):
     assert_uniform_pvalues(model, draw, 150)
 
 
-@pytest.mark.parametrize("decimals", [0, 12])
-def test_pvalues_are_uniform_for_a_heap_beside_the_right_family(few_simulations, decimals):
-    def zeros_and_amounts(rng):
-        return rng.lognormal(3, 0.7, 400).round(decimals) * (rng.random(400) < 0.7)
-
-    model = compare_fits(zeros_and_amounts(np.random.default_rng(1))).loc["lognormal", "model"]
-    assert_uniform_pvalues(model, zeros_and_amounts, 150)
-
-
 @pytest.mark.parametrize(
     "model", [Normal(), StudentT(), Exponential(), GaussianMixture()], ids=repr
 )
@@ -291,25 +282,17 @@ def test_a_fitted_start_allows_for_rounding():
     assert compare_fits(x.ravel()).loc["pareto", "log_likelihood"] > best_on_a_grid - 0.05
 
 
-def test_zeros_and_amounts_are_a_heap_and_a_lognormal():
+def test_no_family_suits_zeros_among_amounts_and_the_rest_is_lognormal():
     amounts = np.random.default_rng(0).lognormal(5, 1.2, 1000).round(2)
     x = np.append(np.zeros(250), amounts)
-    table = compare_fits(x)
-    row, winner = table.iloc[0], table["model"].iloc[0]
-    assert (table.index[0], winner.heaps_) == ("lognormal", {0: 0.2})
-    assert winner.cdf(0) == pytest.approx(0.2)
+    assert ks_test(x, compare_fits(x)["model"].iloc[0]).pvalue < 0.01
+    row = compare_fits(x[x > 0]).iloc[0]
     law = stats.lognorm(*stats.lognorm.fit(amounts, floc=0))
-    assert winner.ppf(0.99) == pytest.approx(law.ppf(1 - 0.01 / 0.8))
-    log_L = 250 * np.log(0.2) + np.log(0.8 * law.pdf(amounts)).sum()
-    assert [row["log_likelihood"], winner.score(x)] == pytest.approx([log_L, log_L])
-    assert row["bic"] == pytest.approx(3 * np.log(1250) - 2 * log_L)
-    statistic, pvalue = ks_test(x, winner)
-    assert statistic == pytest.approx(0.8 * stats.kstest(amounts, law.cdf).statistic)
-    assert statistic == pytest.approx(row["ks_statistic"])
-    assert pvalue > 0.05
-    mixture = table.loc["mixture", "model"]
-    assert mixture.cdf(mixture.ppf([0.5, 0.9])) == pytest.approx([0.5, 0.9])
-    assert winner.fit(amounts).cdf(0) == 0  # A new fit drops the heap.
+    assert row.name == "lognormal"
+    assert row["model"].ppf(0.99) == pytest.approx(law.ppf(0.99))
+    assert row["bic"] == pytest.approx(2 * np.log(1000) - 2 * law.logpdf(amounts).sum())
+    assert row["ks_statistic"] == pytest.approx(stats.kstest(amounts, law.cdf).statistic)
+    assert ks_test(amounts, row["model"]).pvalue > 0.05
 
 
 RECORDED = {
@@ -334,7 +317,10 @@ def test_the_winner_describes_the_values_as_recorded_in_any_order_and_units(kind
     assert gap < 0.04 or ks_test(x, winner).pvalue < 0.05
     log_L = table["log_likelihood"]
     assert log_L[["student_t", "mixture"]].min() > log_L["normal"] - 1e-9
-    assert log_L[["gamma", "weibull"]].min() > log_L["exponential"] - 1e-9
+    if kind in ("a-few-zeros", "coded"):  # Neither family can give −999, or exactly 0.
+        assert {"gamma", "weibull"}.isdisjoint(table.index)
+    else:
+        assert log_L[["gamma", "weibull"]].min() > log_L["exponential"] - 1e-9
     other = compare_fits(2.54e-7 * x[::-1])
     assert other.index[0] == table.index[0]
     assert np.ptp(other["bic"] - table["bic"]) < 0.1

@@ -1,4 +1,4 @@
-"""Naive Bayes' smoothing of a named density, and its counted heaps."""
+"""Naive Bayes' smoothing of a named density, and its counted point masses."""
 
 import numpy as np
 import pytest
@@ -46,10 +46,10 @@ def test_a_smoothed_likelihood_has_area_one(density, low, high, k):
 
 
 def test_smoothing_gives_every_class_the_same_share_of_g():
-    samples, q = ([0.5, 2.5, 4.5], [6.5]), [0.2, 6.2]  # The quartiles are 1.5 and 5.5.
+    samples, q = ([0.5, 2.5, 4.5], [6.5]), [0.2, 6.2]
     model = fit(*samples, numeric=npl.Histogram(1, origin=0), smoothing=3)
-    g = stats.cauchy(3.5, 2)
-    assert_allclose(g.cdf([1.5, 5.5]), [0.25, 0.75])
+    g = stats.cauchy(3.5, 1.5)
+    assert_allclose(g.ppf([0.25, 0.75]), np.quantile(np.concatenate(samples), [0.25, 0.75]))
     expected = smoothed(np.array([[1 / 3, 0], [0, 1]]), g.pdf(q)[:, None], epsilon=3 / (2 + 3))
     assert_allclose(factors(model, q), expected)
     assert_allclose(model.predict_proba(q)[1], posterior(np.array([3, 1]) / 4, expected[[1]]))
@@ -65,7 +65,7 @@ def test_far_values_leave_a_rare_class_its_prior(density, zeros):
     assert_allclose(model.predict_proba([[5, 5, 5], [-40, 9, 1e6]])[:, 1], 0.05, atol=0.01)
 
 
-def test_smoothing_covers_the_far_side_of_a_bound_that_parzen_chose():
+def test_smoothing_covers_the_far_side_of_the_fold_at_zero():
     model = fit(quantiles(900, stats.expon), quantiles(100, stats.expon), numeric=npl.Parzen())
     assert_allclose(model.predict_proba([-30]), [[0.9, 0.1]])
 
@@ -73,11 +73,12 @@ def test_smoothing_covers_the_far_side_of_a_bound_that_parzen_chose():
 @pytest.mark.parametrize("density", [*SMOOTHED, npl.SciPyFamily(stats.uniform)])
 def test_far_from_both_classes_no_estimate_takes_a_side(density):
     model = fit(quantiles(200), 20 + quantiles(200), numeric=density)
-    assert_allclose(model.predict_proba([8, -500]), 0.5, atol=1e-6)
+    # Parzen's outermost kernel is at 2.8, and about 1 wide. So 9 is six widths away.
+    assert_allclose(model.predict_proba([9, -500]), 0.5, atol=1e-6)
     assert model.predict_proba([0])[0, 0] > 0.999
 
 
-# Heaps and flags
+# Point masses and flags
 
 
 @pytest.mark.parametrize("numeric", [*SMOOTHED, npl.KNNDensity()], ids=repr)

@@ -119,6 +119,7 @@ def test_curves_and_draws():
     assert_allclose(fit.cdf(q), stats.norm.cdf(q[:, None], means, sds) @ weights, 1e-12)
     p = np.array([1e-200, 1e-9, 0.3, 3 / 7, 0.5, 0.9])
     assert_allclose(fit.cdf(fit.ppf(p)), p, 1e-9)
+    # ppf inverts the cdf, which moves in steps of 2⁻⁵³ near 1. Six digits need a tail of 2⁻³³.
     assert stats.norm.sf(fit.ppf(1 - 2**-30), means, sds) @ weights * 2**30 == pytest.approx(1)
     assert fit.ppf([0, 1]).tolist() == [-np.inf, np.inf]
     assert stats.kstest(fit.sample(2000, seed=0), fit.cdf).pvalue > 0.01

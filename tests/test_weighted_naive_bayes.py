@@ -39,13 +39,21 @@ def test_independent_votes_keep_their_size_and_copies_count_once():
     assert_allclose(model.predict_proba(copies), once.predict_proba(X), atol=0.01)
 
 
-@pytest.mark.parametrize("share", [0.5, 0.02])
-@pytest.mark.parametrize(("numeric", "most"), [(npl.Normal(), 0.1), (None, 0.2)])
-def test_a_large_table_gives_the_true_posterior(share, numeric, most):
-    model = npl.WeightedNaiveBayes({"debt": numeric}).fit(*table(60_000, share=share))
+# The default assumes no shape, so it needs more rows of a rare class: 1,200 leave an error of 0.11.
+@pytest.mark.parametrize(
+    ("numeric", "share", "n"),
+    [
+        (npl.Normal(), 0.5, 60_000),
+        (npl.Normal(), 0.02, 60_000),
+        (None, 0.5, 60_000),
+        (None, 0.02, 600_000),
+    ],
+)
+def test_a_large_table_gives_the_true_posterior(numeric, share, n):
+    model = npl.WeightedNaiveBayes({"debt": numeric}).fit(*table(n, share=share))
     votes = X["debt"] - 0.5 + np.where(X["home"] == "rent", 1, -1) * np.log(7 / 3)
     errors = model.predict_log_proba(X) @ [-1, 1] - votes - special.logit(share)
-    assert abs(errors).mean() < most
+    assert abs(errors).mean() < 0.1
 
 
 def test_the_weights_agree_with_logistic_regression():
