@@ -8,7 +8,7 @@ from ._sums import PairsByCell
 
 Rule = Callable[[Sample], float]
 ROUNDS = 4  # Of Sheather and Jones's rule. Each can find features several times finer.
-PILOT_MARGIN = 1.25  # Keeps the noise of a smooth sample from narrowing the pilots.
+PILOT_MARGIN = 1.75  # Pilots stay this much wider, so that noise alone does not narrow them.
 FEW = 20  # Rows. So few show a shape only half as clearly as many do.
 
 
@@ -31,8 +31,8 @@ def sheather_jones(sample: Sample) -> float:
     if sample.dimensions > 1:
         raise ValueError('The "sj" rule is for one dimension. Use "auto" or "cv".')
     s = min(sample.sd, sample.iqr / 1.349) or sample.sd
-    pairs, least = PairsByCell(*sample.distinct, s), sample.description.gap / 2 / s
-    return s * plug_in_root(pairs, sample.size, 1, least)
+    pairs, least = PairsByCell(*sample.distinct, s), sample.description.gap / 2
+    return max(s * plug_in_root(pairs, sample.size, 1, least / s), least)
 
 
 def cross_validated(sample: Sample) -> float:
@@ -49,19 +49,20 @@ def auto(sample: Sample) -> float:
     """
     column = sample.description
     N, least, s = column.effective_size, column.gap / 2, Sample(column.values, column.rest).sd
-    # Scott's rule, with a scale that is safe from outliers, and from quartiles close by chance.
-    plain = min(s, 3 * column.scale) * N ** (-1 / 5)
     if N < 3:  # There are no quartiles to speak of.
-        return max(plain, least)
+        return max(s * N ** (-1 / 5), least)
     if sample.bounds != UNBOUNDED and len((validation := CrossValidation(sample)).mirrors):
         b = validation.unit * validation.best  # No normal density presses on a bound.
     else:
-        unit, pilot = min(s, column.scale), 1.0
+        unit, pilot = min(s, column.local_scale), 1.0
         pairs = PairsByCell(column.values, column.rest, unit)
         for _ in range(ROUNDS):
             b = unit * plug_in_root(pairs, N, pilot, least / unit)
             if pilot <= (pilot := PILOT_MARGIN * b / unit / normal_reference(N)):
                 break
+    # A few rows cannot show a shape, so b moves towards Scott's rule. Its scale is safe from
+    # outliers, and from quartiles that are close by chance.
+    plain = min(s, 3 * column.local_scale) * N ** (-1 / 5)
     trust = N**2 / (N**2 + FEW**2)
     return max(plain * (b / plain) ** trust, least)
 

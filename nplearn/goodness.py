@@ -171,10 +171,10 @@ def compare_fits(x: Any) -> pd.DataFrame:
     for name, family in (FAMILIES | skewed).items():
         with suppress(ValueError):  # The family refuses these values.
             fits[name] = _solvers.fit_rounded(family.unfitted().fit(x), column)
-    rows, special_cases = {}, _special_cases(fits)
+    rows, special_cases, width = {}, _special_cases(fits), _solvers.interval_width(column)
     for name, fit in fits.items():
         options = [fit, fit.with_values(**special_cases[name])] if name in special_cases else [fit]
-        scores = [_solvers.log_likelihood(option, column) for option in options]
+        scores = [_solvers.log_likelihood(option, column, width) for option in options]
         best, log_L = options[np.argmax(scores)], max(scores)
         if (m := fit.parameter_count) <= N and np.isfinite(log_L):
             aic, bic = 2 * m - 2 * log_L, m * np.log(N) - 2 * log_L

@@ -131,9 +131,12 @@ class SmoothKNNDensity(NeighbourDensity):
         if x.ndim == 1:  # The sum squares its distances, even where the search does not.
             Sample(x).require_squares()
         super()._fit(x)
-        sample = Sample(self._neighbours.points)
-        gaussian = named_kernel("gaussian", sample.dimensions)
-        self._sum = TileSum(sample, gaussian, np.eye(sample.dimensions))
+        points, d = self._neighbours.points, self.n_features_in_
+        d_k = self._neighbours.distance(points, self.k_)
+        scale = np.where(d_k > 0, d_k, np.inf)  # On a large tie, the sum is not needed.
+        self._sum = TileSum(
+            Sample(points), named_kernel("gaussian", d), np.eye(d), np.ones(len(x)), scale
+        )
 
     def _logpdf(self, q: Array) -> Array:
         N, d, d_k = self._size, self.n_features_in_, self._neighbours.distance(q, self.k_)

@@ -103,7 +103,9 @@ class Densities:
         levels += ["P(rest)"] * self.has_rest
         self.counted = Counted(self._level, levels, classes.count(self._level(x), len(levels)), k)
         self.N, self.densities = self.counted.N, {}
-        self.rests = classes.split(np.where(self._mass(x) < 0, x, np.nan))
+        self.rests = classes.split(
+            np.where(self._mass(x) < 0, x, np.nan) if len(self.masses) else x
+        )
         for c, rest in enumerate(self.rests):
             with blaming(f"In class {classes.labels[c]!r}"):
                 if len(rest):
@@ -116,13 +118,16 @@ class Densities:
 
     def log_factors(self, cells: Cells) -> Array:
         x = read_numbers(cells)
-        log_P, log_p = self.counted.log_factors(x), self._log_densities(x)
-        logs = log_P + log_p
+        logs = self._log_densities(x)
+        if len(self.masses):
+            logs += (log_P := self.counted.log_factors(x))
         if self.epsilon:  # The logarithm of `smoothed`.
             bounds = (self.densities.get(c, model).support for c, model in enumerate(self.models))
             log_g = np.array([self._log_g(x, low, high) for low, high in bounds])
             logs = np.logaddexp(np.log1p(-self.epsilon) + logs, np.log(self.epsilon) + log_g)
-        return np.where(self._mass(x) < 0, logs, np.log1p(-self.epsilon) + log_P)
+        if len(self.masses):
+            logs = np.where(self._mass(x) < 0, logs, np.log1p(-self.epsilon) + log_P)
+        return logs
 
     def held_out(self, cells: Cells, classes: Classes) -> Array:
         """Return the log factors of some of the fitted rows, each fitted without its fold."""
@@ -135,7 +140,7 @@ class Densities:
         return logs
 
     def evidence(self, cell: Cells) -> tuple[Any, Array | None]:
-        """Return a point mass's counts, or for a smoothed density the counts in a window around x."""
+        """Return a point mass's counts, or for a smoothed density those in a window around x."""
         x = read_numbers(cell)
         if self._mass(x)[0] >= 0:
             return x[0], self.counted.evidence(x)[1]
@@ -188,7 +193,8 @@ Likelihood = Counted | Densities
 def _point_masses(column: Column) -> Array:
     """Return the values to count: those with √N rows, if they stand out or hold a tenth of all."""
     N = column.counts.sum()
-    return column.values[column.counts >= np.minimum(2 * column.neighbours, N / 10).clip(N**0.5)]
+    shared = column.counts >= np.minimum(2 * column.neighbours, N / 10).clip(N**0.5)
+    return column.values[shared | (np.sum(~shared) == 1)]  # One value cannot give a density.
 
 
 def _ends_with_its_data(p: Density) -> bool:

@@ -1,6 +1,8 @@
 """Chapter 7: the naive Bayes classifier, with any density or binning as a feature's likelihood."""
 
 from collections.abc import Iterator
+from functools import reduce
+from operator import iadd, isub
 from typing import Any, Self
 
 import numpy as np
@@ -172,8 +174,10 @@ class NaiveBayes(Estimator):
     def _log_ratios(self, X: Any) -> Array:
         """Return ln (score / the row's best score), shaped (classes, rows)."""
         # Each factor is divided by its largest, or one huge term would round the others away.
-        log_relative = sum(log_p - log_p.max(axis=0) for log_p in self._log_factors(X))
-        log_score = self._log_prior + log_relative
+        factors = self._log_factors(X)
+        log_score = self._log_prior + reduce(
+            iadd, (isub(log_p, log_p.max(axis=0)) for log_p in factors)
+        )
         best = log_score.max(axis=0)
         if (ruled_out := best == -np.inf).any():
             raise ValueError(

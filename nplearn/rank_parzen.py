@@ -9,17 +9,12 @@ from ._samples import Column
 from ._solvers import bin_of
 from .likelihoods import Counted
 
-# The bandwidth is BANDWIDTH s N^(−1/5). On 60 real tables, 1.06 to 1.5 had the same log loss
-# within 1%. The smaller did better on normal classes, and the larger on correlated columns.
-BANDWIDTH = 1.25
-# A tied value speaks for itself once it expects this many rows of a class. On the same tables, 10
-# had 2% less log loss than 30. On tables of correlated columns it had 1% more.
-FULL = 15
+BANDWIDTH = 1.25  # Times s N^(−1/5): a little wider than for a density, since a ratio is noisier.
+FULL = 15  # A tied value speaks for itself once it expects this many rows of a class.
 # The width of a cell in z: a third of the bandwidth for a class of 4,000 rows. About 100 cells
 # then cover a million rows.
 CELL = 0.08
-# Past this many standard deviations only the rank counts. A huge code in 4% of the rows then
-# widens the kernels enough to move posteriors by under 0.05. With a limit of 1e6, it is 0.1.
+# Past this many standard deviations only the rank counts, so a huge code cannot widen the kernels.
 FARTHEST = 100
 # z is computed at the values on both sides of these ranks, four to a cell, and is linear between.
 # The outermost, 1e-9, is beyond the smallest rank in any table that fits in memory.
@@ -65,9 +60,9 @@ class RankParzen(Counted):
         self.cuts = np.interp(cells[1:] - CELL / 2, z, self.values[knots])
         self.shown = self.values[np.searchsorted(u[:-1], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])]
         # 2. Count each class, and the distinct values, in each cell.
-        edges = np.concatenate([[-np.inf], self.cuts, [np.inf]])
-        n = np.diff([np.searchsorted(np.sort(xc), edges, "right") for xc in classes.split(x)])
-        self.distinct = np.diff(np.searchsorted(self.values, edges, "right")).clip(1)
+        n = classes.count(bin_of(x, self.cuts), len(cells))
+        below = np.searchsorted(self.values, self.cuts, "right")
+        self.distinct = np.diff(below, prepend=0, append=len(self.values)).clip(1)
         # 3. Give each class a bandwidth. One imagined row lends it the whole column's variance.
         N = n.sum(axis=1) + 1
         variance = (_squares(n, cells) + _squares(n.sum(axis=0), cells) / n.sum()) / N

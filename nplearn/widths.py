@@ -13,10 +13,10 @@ from .bandwidth import auto
 from .kernels import Kernel
 from .windows import Windows
 
-# In several dimensions, a sample is thinned until its √N-th nearest row is about this one. That
-# bounds the work, and leaves a sample of up to 1,024 rows whole.
-NEIGHBOURS = 32
-PROBES = 256  # Rows from which the kernel's shape and size are judged.
+# In several dimensions, a sample of over `WHOLE` rows is thinned to bound the work. Its √N-th
+# nearest row stays at least the `NEIGHBOURS`-th, so that d is steady.
+WHOLE, NEIGHBOURS = 1000, 16
+PROBES = 256  # Rows of a thinned sample, from which the kernel's shape and size are judged.
 ROUNDS = 6  # Of reshaping. Each can make the kernel several times thinner.
 WIDER = 1.05  # The likelihood's own width leaves a little more squared error.
 
@@ -49,27 +49,29 @@ def by_neighbours(sample: Sample, kernel: Kernel, fold: bool) -> Windows:
 
 def _in_space(sample: Sample) -> tuple[Array, Array]:
     """Return L, and each row's h = c d^α. Its kernel has the covariance h² L Lᵀ."""
-    rows, dimensions, gaps = sample.distinct_rows().points, sample.dimensions, sample.gaps
-    centre, N = rows[0], len(rows)
-    x = rows[evenly(N, NEIGHBOURS * np.sqrt(N))] - centre
-    k, probes = round(len(x) / np.sqrt(N)), evenly(len(x), PROBES)
+    rows, dimensions, gaps = sample.distinct_rows()[0], sample.dimensions, sample.gaps
+    x, N = sample.points - sample.points[rows[0]], len(rows)
+    rows = rows[evenly(N, max(WHOLE, NEIGHBOURS * np.sqrt(N)))]
+    k, probes = round(len(rows) / np.sqrt(N)), evenly(len(rows), PROBES if N > WHOLE else N)
+    weights = sample.usual(rows[probes])  # Rows on a heap would flatten the kernel onto it.
 
     # 1. Reshape the kernel until a row's k nearest neighbours lie equally in all directions.
-    L = np.diag([column.scale for column in sample.descriptions])
+    L = np.diag([auto(marginal) for marginal in sample.marginals])
     for _ in range(ROUNDS):
-        L = L @ _neighbourhood(whitened(x, L), probes, k, whitened(np.diag(gaps / 2), L))
+        L = L @ _neighbourhood(
+            whitened(x[rows], L), probes, weights, k, whitened(np.diag(gaps / 2), L)
+        )
 
     # 2. Find d, the distance to the k-th nearest, in units of its median.
     z = whitened(x, L)
-    neighbours = Neighbours(z)
-    d = neighbours.distance(z, k + 1)
-    unit = np.median(d)
+    d = Neighbours(z[rows]).distance(z, k + 1)
+    unit = np.median(d[rows])
+    L, z, d = L * unit, z[rows] / unit, d / unit
 
     # 3. Choose c and α. A thinned sample needs wider kernels than all the rows do.
-    squares = scipy.spatial.distance.cdist(z, z[probes], "sqeuclidean") / unit**2
-    log_c, alpha = left_out_size(squares, d / unit, probes, dimensions)
-    thinned = (len(x) / min(N, sample.size)) ** (1 / (dimensions + 4))
-    L, d = L * unit, neighbours.distance(whitened(sample.points - centre, L), k + 1) / unit
+    squares = scipy.spatial.distance.cdist(z, z[probes], "sqeuclidean")
+    log_c, alpha = left_out_size(squares, d[rows], probes, weights, dimensions)
+    thinned = (len(rows) / min(N, sample.size)) ** (1 / (dimensions + 4))
     h = WIDER * np.exp(log_c) * thinned * d**alpha
 
     # 4. No kernel is narrower than half a gap. H is the kernel of the median row.
@@ -78,13 +80,14 @@ def _in_space(sample: Sample) -> tuple[Array, Array]:
     return L * typical, h / typical
 
 
-def _neighbourhood(z: Array, probes: Array, k: int, half_gaps: Array) -> Array:
+def _neighbourhood(z: Array, probes: Array, weights: Array, k: int, half_gaps: Array) -> Array:
     """Return the Cholesky factor of the covariance of the offsets to the k nearest rows."""
     squares = scipy.spatial.distance.cdist(z[probes], z, "sqeuclidean")
     kth = np.partition(squares, k)[:, k]
     i, t = np.nonzero(squares <= kth[:, None] * (1 + FLOAT_ERROR))  # With all that tie for k-th.
     # Every neighbourhood is scaled to the median one, so that sparse rows do not decide alone.
-    offsets = (z[t] - z[probes[i]]) * np.sqrt(np.median(kth) / kth[i] / len(t))[:, None]
+    shares = weights[i] / weights[i].sum()
+    offsets = (z[t] - z[probes[i]]) * np.sqrt(shares * np.median(kth) / kth[i])[:, None]
     R = np.linalg.qr(np.vstack([offsets, half_gaps]), mode="r")
     return R.T * np.sign(R.diagonal())
 

@@ -9,7 +9,7 @@ import numpy as np
 import scipy
 
 from . import _sums
-from ._drawing import DRAWN_ROWS, Grid, on_mesh, refined_axis
+from ._drawing import DRAWN_ROWS, ROUNDS, Grid, on_mesh, refined_axis
 from ._inputs import Array, edge_slack
 from ._samples import UNBOUNDED, Sample, distinct_rows, whitened
 from ._solvers import invert
@@ -24,7 +24,7 @@ MOST_IMAGES = 1000
 # Nodes to a bandwidth. Half a node times the steepest slope must be under 1e-3 of the peak. That
 # slope is e^(−1/2) for the Gaussian, and at most √2 for the other kernels.
 SMOOTH_NODES, KINKED_NODES = 320, 800
-ALIKE = 1 / 16  # Kernels this near in place and width, as a share of it, vary together in a band.
+ALIKE = 0.2  # Kernels this near in place and width, as a share of it, vary together in a band.
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +61,7 @@ class Windows:
                 if x.ndim == 1:
                     more = self.line.log_total(self._off_edge(image[rows]), so_far)
                 else:
-                    more = self._space.log_total(image[rows])
+                    more = self._space.log_total(image[rows], np.ones(len(so_far)))
                 log_sum[rows] = np.logaddexp(so_far, more + log_share)
         N, log_b_d = self.sample.size, np.log(self.L.diagonal()).sum()
         return log_sum + self.kernel.log_peak - np.log(N) - log_b_d
@@ -100,8 +100,10 @@ class Windows:
 
     def stretch_of(self, rows: Sample) -> Array:
         """Return λ for each of the rows that these kernels were fitted to."""
-        if self.stretch is None or rows.dimensions > 1:
-            return self._stretch
+        if self.stretch is None:
+            return np.ones(len(rows.points))
+        if rows.dimensions > 1:
+            return self.stretch
         return self.stretch[np.searchsorted(self.sample.points, rows.points)]
 
     def grouped(self, rows: Sample) -> tuple[Self, Array]:
@@ -130,8 +132,8 @@ class Windows:
 
     def grid(self, size: int) -> Grid:
         if self.sample.dimensions == 1:
-            return on_mesh(self._binned.pdf, self._binned.axis(size))
-        axes = [self._margin(j).axis(size) for j in (0, 1)]
+            return on_mesh(self.binned.pdf, self.binned.axis(size))
+        axes = [self._margin(j).binned.axis(size) for j in (0, 1)]
         if not isinstance(self.kernel, Gaussian):
             return on_mesh(self.pdf, *axes)
         sums = _sums.lattice_sum(self.sample, self.L, self.stretch, axes)
@@ -147,15 +149,15 @@ class Windows:
         ends = self._extent(LOG_DRAWN) + np.array([-b, b]) / 100
         if not self.leak or self.cdf(np.zeros(1)) < np.exp(-LOG_DRAWN):
             ends = ends.clip(*bounds)
-        points = np.linspace(ends[0], ends[1], size)
         # Two points to a bandwidth show a smooth kernel, and eight show one with corners.
-        if points[1] - points[0] <= b * self._stretch.min() / (
-            8 if self.kernel.radius < np.inf else 2
-        ):
-            return points
-        binned = self._binned
+        needed = 8 if self.kernel.radius < np.inf else 2
+        coarseness = needed * np.ptp(ends) / (size * b * self._stretch.min())
+        if coarseness < 1:
+            return np.linspace(ends[0], ends[1], size)
+        landmarks = np.append(self.sample.quantiles(size // 4 + 2), ends)
+        # Each round quarters the worst intervals. Three more even out the finest ones.
         return refined_axis(
-            np.append(binned.sample.quantiles(size // 4 + 2), ends), binned.pdf, size
+            landmarks, self.pdf, size, min(int(np.log2(coarseness) / 2) + 4, ROUNDS)
         )
 
     @cached_property
@@ -169,10 +171,10 @@ class Windows:
 
     @cached_property
     def _space(self) -> TileSum:
-        return TileSum(self.sample, self.kernel, self.L, self.stretch)
+        return TileSum(self.sample, self.kernel, self.L, self._stretch, self._stretch)
 
     def _images(self, x: Array) -> Iterator[tuple[Array, int, Array]]:
-        """Yield x and its mirror images, each with its direction and the share of it that counts."""
+        """Yield x and its mirror images, each with its direction and the share that counts."""
         low, high = self.sample.bounds
         inside = ((low <= x) & (x <= high)).reshape(len(x), -1).all(axis=1)
         yield x, 1, np.where(inside, 1, self.leak)
@@ -208,7 +210,7 @@ class Windows:
         return Windows(sample, Gaussian(1), np.array([[b]]), self.stretch[t])
 
     @cached_property
-    def _binned(self) -> Self:
+    def binned(self) -> Self:
         """For drawing a long column: the same kernels, on values moved to a fine lattice."""
         if len(self.sample.points) < BLOCK or self.stretch is not None or self.kernel.jumps:
             return self
@@ -223,11 +225,10 @@ class Windows:
         )
 
     def _extent(self, depth: float) -> Array:
-        """Return the range of a column outside which every kernel is under e^−depth."""
-        reach, (low, high) = self.kernel.reach(depth) * self.L[0, 0], self.sample.bounds
-        x, reach = (
-            (self.sample.extremes, reach)
-            if self.stretch is None
-            else (self.sample.points, reach * self.stretch)
-        )
+        """Return the range outside which every kernel is under e^−depth."""
+        x, b, (low, high) = self.sample.extremes, self.L[0, 0], self.sample.bounds
+        if self.stretch is not None:  # A wide kernel is low, so its own share of the sample counts.
+            x, b = self.sample.points, b * self.stretch
+            depth = np.maximum(depth + np.log(self.sample.counts / self.sample.size), 1)
+        reach = self.kernel.reach(depth) * b
         return np.clip([(x - reach).min(), (x + reach).max()], -np.inf if self.leak else low, high)

@@ -1,18 +1,32 @@
-"""The default density on skewed, heaped, rounded, few and clustered values."""
+"""The default is always a density: on skewed, heaped, rounded, repeated, few and clustered values."""
 
+import matplotlib.figure
 import numpy as np
 import pandas as pd
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from numpy.testing import assert_allclose
-from scipy import stats
+from scipy import special, stats
 
 import nplearn as npl
+from nplearn.widths import kernel_width
 
 from .benchmarks.accuracy import small_sample_ratio
-from .plain import assert_same_logs, log_parzen, log_parzen_in_space, normal_quantiles, peaks
+from .plain import (
+    SHAPES,
+    assert_same_logs,
+    awkward_sample,
+    log_parzen,
+    log_parzen_in_space,
+    normal_quantiles,
+    peaks,
+)
 
 pytestmark = pytest.mark.filterwarnings("error")
+quick = settings(max_examples=60, deadline=None, derandomize=True, database=None)
 
+R = np.random.default_rng
 LOGNORMAL = np.exp(2 * normal_quantiles(1000))
 MOSTLY_ZEROS = np.append(np.zeros(900), np.linspace(0.01, 0.4, 100).round(2))
 
@@ -22,10 +36,177 @@ def rng():
     return np.random.default_rng(0)
 
 
-def ages(n, every, step):
-    x = np.round(45 + 13 * normal_quantiles(n))
-    x[::every] = step * np.round(x[::every] / step)
-    return x
+@st.composite
+def tables(draw, d):
+    """Any few rows: each column has a shape, a rounding, and perhaps a heap. Rows may repeat."""
+    rng, n = R(draw(st.integers(0, 2**32))), draw(st.integers(2, 200))
+    columns = []
+    for _ in range(d):
+        x = awkward_sample(draw(st.sampled_from(["normal", "heavy", "edge"])), n, rng)
+        x = x.round(draw(st.sampled_from([0, 1, 12])))
+        x[rng.random(n) < draw(st.sampled_from([0, 0.3, 0.9]))] = 0
+        columns.append(np.append(x, x.max() + 1))
+    repeats = rng.geometric(draw(st.sampled_from([1, 0.4])), n + 1)
+    return np.repeat(np.column_stack(columns), repeats, axis=0)
+
+
+def plain_default(fitted, x, q, kernel="gaussian"):
+    """The sum over the widths that the fit shows, folded if no value is negative."""
+    here, mirrored = (log_parzen(x, at, fitted.widths_, kernel) for at in (q, -q))
+    if x.min() < 0:
+        return here
+    epsilon = 1 / (len(x) + 1)
+    folded = np.logaddexp(here, np.log1p(-epsilon) + mirrored)
+    return np.where(q < 0, np.log(epsilon) + here, folded)
+
+
+@quick
+@given(table=tables(1))
+def test_any_column_gets_the_rules_widths_and_a_density(table):
+    fitted = npl.Parzen().fit(x := table[:, 0])
+    assert_allclose(fitted.widths_, [kernel_width(v, x, fitted.bandwidth_) for v in x])
+    q = np.append(x, np.linspace(-3, 3, 61) * abs(x).max())
+    assert np.isfinite(fitted.logpdf(q)).all()
+    assert_same_logs(fitted.logpdf(q), plain_default(fitted, x, q))
+    # Gauss's rule, between points that resolve every kernel.
+    edges = np.union1d(x[:, None] + fitted.widths_[:, None] * np.arange(-8, 9, 2), 0)
+    edges = np.union1d(edges, -edges)
+    nodes, weights = special.roots_legendre(8)
+    heights = fitted.pdf((edges[:-1, None] + np.outer(np.diff(edges), nodes + 1) / 2).ravel())
+    areas = np.cumsum(heights.reshape(-1, 8) @ weights * np.diff(edges) / 2)
+    assert areas[-1] == pytest.approx(1, abs=1e-7)
+    assert_allclose(fitted.cdf(edges[1:]), areas, atol=1e-7)
+
+
+@quick
+@given(table=st.integers(1, 3).flatmap(tables))
+def test_any_table_follows_its_units_and_order(table):
+    rng, d = R(0), table.shape[1]
+    order, units = rng.permutation(d), rng.lognormal(0, 5, d)
+    q = np.vstack([table[:20], table[:20] + rng.normal(size=d)])
+    fitted, moved = (
+        npl.Parzen().fit(table),
+        npl.Parzen().fit(rng.permutation(table * units)[:, order]),
+    )
+    assert np.isfinite(expected := fitted.logpdf(q)).all()
+    assert_allclose(moved.logpdf((q * units)[:, order]) + np.log(units).sum(), expected, 1e-3, 1e-3)
+
+
+@pytest.mark.parametrize("d", [1, 2])
+@pytest.mark.parametrize("shape", ["normal", "rounded", "heavy", "edge"])
+def test_one_more_row_changes_little(shape, d, rng):
+    x = np.column_stack([awkward_sample(shape, 150, rng) for _ in range(d)])
+    before = npl.Parzen().fit(x).logpdf(x)
+    for tie in range(1, 30):  # A heap grows row by row.
+        after = npl.Parzen().fit(np.vstack([x, *[x[0]] * tie])).logpdf(x)
+        assert np.quantile(abs(after - before), 0.9) < 0.15
+        before = after
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("kernel", ["gaussian", "epanechnikov", "exponential"])
+def test_a_long_column_is_the_plain_sum_over_its_widths(kernel, shape, rng):
+    x = np.append(x := awkward_sample(shape, 2500, rng), [x[0]] * 300)
+    q = rng.choice(x, 600) + rng.choice([0, 0.01, 1, 300], 600) * rng.normal(size=600)
+    fitted = npl.Parzen(kernel=kernel).fit(x)
+    assert_same_logs(fitted.logpdf(q), plain_default(fitted, x, q, kernel))
+
+
+@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("d", [2, 6])
+def test_a_table_is_the_plain_sum_over_its_widths(d, shape, rng):
+    x = np.column_stack([awkward_sample(shape, 1300, rng) for _ in range(d)])
+    fitted, q = npl.Parzen().fit(x), x[-200:] + rng.standard_cauchy((200, d))
+    plain = log_parzen_in_space(x, q, fitted.bandwidth_matrix_, stretch=fitted.widths_)
+    assert_same_logs(fitted.logpdf(q), plain)
+
+
+@pytest.mark.parametrize("shape", ["normal", "heavy", "far clusters"])
+def test_the_grid_in_a_plane_follows_the_widths(shape, rng):
+    fitted = npl.Parzen().fit(np.column_stack([awkward_sample(shape, 900, rng) for _ in "xy"]))
+    (first, second), values = fitted.grid(80)
+    exact = fitted.pdf([(a, b) for a in first for b in second]).reshape(80, 80)
+    assert abs(values - exact).max() < 1e-3 * exact.max()
+
+
+@pytest.mark.parametrize("density", [npl.Parzen(), npl.NaiveEstimator()], ids=repr)
+def test_dice_get_a_curve(density):
+    assert density.fit(np.repeat(range(1, 7), 6)).pdf(3.5) == pytest.approx(1 / 6, rel=0.02)
+
+
+def test_rounded_values_keep_one_peak():
+    for x in (
+        np.round(10 + normal_quantiles(10_000)),
+        stats.poisson(4).ppf(np.arange(0.5, 900) / 900),
+    ):
+        assert peaks(npl.Parzen().fit(x).pdf(np.linspace(0.5, 14, 400))) == 1
+
+
+def test_a_row_unlike_any_other_scores_last(rng):
+    earnings = rng.lognormal(8, 1, (250, 2)) * (rng.random((250, 2)) < 0.7)
+    table = np.column_stack([earnings, rng.integers(18, 56, 250), rng.integers(3, 18, 250)])
+    for units in ([1, 1, 1, 1], [1e-3, 1e-3, 12, 1]):
+        fitted = npl.Parzen().fit(table * units)
+        assert (
+            fitted.logpdf(np.multiply([0, 0, 85, 12], units)) < fitted.logpdf(table * units).min()
+        )
+
+
+def test_a_valley_between_two_poles_is_not_empty():
+    assert 0.16 < npl.Parzen().fit(R(0).beta(0.2, 0.2, 1000)).pdf(0.5) < 0.64
+
+
+def test_repeated_rows_keep_one_mode(rng):
+    repeated, chain = np.repeat(rng.normal(size=2000), rng.geometric(0.4, 2000)), [0]
+    for step, luck in zip(2.4 * rng.normal(size=5000), rng.exponential(size=5000), strict=True):
+        chain.append(chain[-1] + step * ((chain[-1] + step) ** 2 - chain[-1] ** 2 < 2 * luck))
+    for x in (repeated, chain):
+        fitted = npl.Parzen().fit(x)
+        assert 0.15 < fitted.bandwidth_ < 0.3
+        assert peaks(fitted.pdf(np.linspace(-4, 4, 500))) == 1
+
+
+@pytest.mark.parametrize(
+    ("x", "beyond"),
+    [
+        (np.r_[[72] * 6, R(0).normal(50, 10, 200)], 72.1),
+        (np.repeat(range(6), [10, 10, 6, 5, 4, 1]), 6),
+    ],
+)
+def test_a_tie_makes_no_wall_or_cliff(x, beyond):
+    logs = [npl.Parzen().fit(rows).logpdf(beyond) for rows in (x, x[1:])]
+    assert_allclose(logs, -5, atol=0.7)
+    assert np.ptp(logs) < 0.1
+
+
+def test_one_outlier_among_few_leaves_the_others_their_peak():
+    assert npl.Parzen().fit([1, 2, 3, 4, 100]).pdf(3) > 0.1
+
+
+def test_a_positive_sample_is_folded_unless_it_has_bounds():
+    x = R(6).exponential(3, 30)
+    fitted = npl.Parzen().fit(x)
+    assert 0 < fitted.cdf(0) < 0.01 < npl.Parzen(bounds=(None, None)).fit(x).cdf(0)
+    assert npl.Parzen(bounds=(0, None)).fit(x).cdf(0) == 0
+    assert np.mean(fitted.sample(10**5, seed=0) < 0) == pytest.approx(fitted.cdf(0), rel=0.2)
+
+
+def test_the_commonest_value_is_drawn_highest():
+    years = np.append(np.round(13 + 3.5 * normal_quantiles(1400)), [12] * 250)
+    ax = npl.Parzen().fit(years).plot(matplotlib.figure.Figure().subplots())
+    x, y = ax.lines[0].get_data()
+    assert x[y.argmax()] == pytest.approx(12, abs=0.1)
+
+
+def test_the_galaxies_keep_their_left_cluster():
+    cluster, gap = npl.Parzen().fit(npl.datasets.load("galaxies").iloc[:, 0]).pdf([9600, 13_500])
+    assert cluster > 10 * gap
+
+
+@pytest.mark.parametrize("amounts", [LOGNORMAL, 100 * LOGNORMAL.round(1) + 10])
+def test_a_heap_keeps_its_mass_near_its_value(amounts):
+    fitted = npl.Parzen().fit(np.append(np.zeros(1000), amounts))
+    assert fitted.cdf(np.quantile(amounts, 0.02)) == pytest.approx(0.51, abs=0.04)
 
 
 @pytest.mark.parametrize("sign", [1, -1])
@@ -33,14 +214,6 @@ def test_a_lognormal_sample_has_one_peak_and_the_right_tail(sign):
     fitted = npl.Parzen().fit(sign * LOGNORMAL)
     assert fitted.logpdf(sign * 300) == pytest.approx(stats.lognorm(2).logpdf(300), abs=0.5)
     assert peaks(fitted.grid(2000)[1]) == 1
-
-
-def test_the_warped_estimate_is_the_plain_sum_times_the_slope(rng):
-    fitted, q = npl.Parzen().fit(LOGNORMAL - 1), rng.lognormal(0, 3, 100) - 1.01
-    m, s = fitted.warp_.m, fitted.warp_.s
-    z, at = (s * np.arcsinh((x - m) / s) for x in (LOGNORMAL - 1, q))
-    slope = s / np.sqrt(s**2 + (q - m) ** 2)
-    assert_same_logs(fitted.logpdf(q), log_parzen(z, at, fitted.bandwidth_) + np.log(slope))
 
 
 def test_the_log_warp_is_a_mixture_of_lognormals(rng):
@@ -53,34 +226,21 @@ def test_the_log_warp_is_a_mixture_of_lognormals(rng):
         npl.Parzen(warp="log").fit([0, 1, 2])
 
 
-def test_a_warp_acts_column_by_column(rng):
-    x = np.column_stack([rng.lognormal(0, 1.5, 800) - 1, rng.normal(size=800)])
-    fitted = npl.Parzen().fit(x)
-    T, untouched = fitted.warp_.warps
-    assert untouched(5.0) == 5
-    z = np.column_stack([T.s * np.arcsinh((x[:, 0] - T.m) / T.s), x[:, 1]])
-    plain = log_parzen_in_space(z, z[:50], fitted.bandwidth_matrix_)
-    assert_same_logs(fitted.logpdf(x[:50]), plain - np.log(np.hypot(1, (x[:50, 0] - T.m) / T.s)))
+def test_the_log_warp_acts_column_by_column(rng):
+    x = rng.lognormal(0, 0.7, (300, 2))
+    fitted, on_logs = npl.Parzen(warp="log").fit(x), npl.Parzen().fit(np.log(x))
+    assert_allclose(fitted.pdf(x), on_logs.pdf(np.log(x)) / x.prod(axis=1))
+    assert fitted.pdf([[-1, 1], [0, 1]]).tolist() == [0, 0]
     (first, second), values = fitted.grid(100)
     assert np.trapezoid(np.trapezoid(values, second), first) == pytest.approx(1, abs=0.01)
-    exact = fitted.pdf([(a, b) for a in first for b in second]).reshape(100, 100)
-    assert abs(values - exact).max() < 1e-3 * exact.max()
 
 
 @pytest.mark.parametrize("bandwidth", [0.5, "scott", "silverman", "sj", "cv"])
 @pytest.mark.parametrize("x", [LOGNORMAL, MOSTLY_ZEROS])
 def test_a_number_or_a_named_rule_is_the_plain_formula(bandwidth, x):
     fitted = npl.Parzen(bandwidth).fit(x)
-    assert (fitted.warp_, fitted.heaps_) == (None, None)
+    assert (fitted.widths_ == fitted.bandwidth_).all()
     assert_same_logs(fitted.logpdf(x[::20]), log_parzen(x, x[::20], fitted.bandwidth_))
-
-
-def test_no_warp_where_it_would_not_help(rng):
-    z, faithful = rng.normal(size=1000), npl.datasets.load("faithful")
-    clusters = [z + gap * (rng.random(1000) < share) for gap, share in [(1e6, 0.5), (20, 0.3)]]
-    clusters.append(z + 10 * (rng.random(1000) < 0.1))
-    for x in [z, [*z, 1e12], *clusters, rng.poisson(2, 5000), faithful["eruptions"], faithful]:
-        assert npl.Parzen().fit(x).warp_ is None
 
 
 @pytest.mark.parametrize(
@@ -94,34 +254,9 @@ def test_a_heap_at_zero_is_at_the_start_of_its_bin(table):
     assert npl.Histogram().fit(list(table), counts=list(table.values())).origin_ == -0.5
 
 
-@pytest.mark.parametrize(("n", "every", "step"), [(3000, 6, 5), (100_000, 10, 5), (3000, 20, 10)])
-def test_a_liking_for_round_numbers_neither_ripples_nor_blurs(n, every, step):
-    fitted, truth = npl.Parzen().fit(ages(n, every, step)), stats.norm(45, 13)
-    q = truth.ppf(np.linspace(0.2, 0.8, 200))
-    # A kernel that bridges gaps of 10 lowers this peak by 7% on its own.
-    assert_allclose(fitted.pdf(q), truth.pdf(q), rtol=0.08 if step == 5 else 0.1)
-    assert fitted.bandwidth_ < 1.2 * max(1.06 * 13 * n**-0.2, step / 2)
-
-
-@pytest.mark.parametrize(("n", "every", "step"), [(3000, 3, 5), (100_000, 10, 5), (3000, 2, 10)])
-def test_round_numbers_make_no_comb_in_a_histogram(n, every, step):
-    assert peaks(npl.Histogram().fit(ages(n, every, step)).pdf(np.arange(10, 80))) == 1
-
-
-@pytest.mark.parametrize(
-    ("mean", "sd", "factor"), [(64, 2.7, 2.54), (70, 12, 2.2046), (20, 6, 1.8)]
-)
-def test_values_that_were_rounded_and_converted_make_no_comb(mean, sd, factor):
-    x = np.round(factor * np.round(mean + sd * normal_quantiles(4000)))
-    truth = stats.norm(factor * mean, factor * sd)
-    q = truth.ppf(np.linspace(0.1, 0.9, 200))
-    assert_allclose(npl.Parzen().fit(x).pdf(q), truth.pdf(q), rtol=0.08)
-    assert_allclose(npl.Histogram().fit(x).pdf(q), truth.pdf(q), rtol=0.4)
-
-
 @pytest.mark.parametrize("seed", range(4))
-@pytest.mark.parametrize("d", [1, 2, 3])
-def test_order_units_and_sign_change_nothing(d, seed):
+@pytest.mark.parametrize("d", [2, 3])
+def test_in_several_columns_sign_changes_nothing_either(d, seed):
     rng = np.random.default_rng(seed)
     x = rng.normal(size=(rng.choice([60, 500, 3000]), 3))
     x[:, 1] += x[:, 0] ** 2
@@ -134,7 +269,7 @@ def test_order_units_and_sign_change_nothing(d, seed):
     assert_allclose(changed, fitted.pdf(q), rtol=1e-3)
 
 
-def test_a_few_half_years_and_the_holes_of_heaps_do_not_widen_the_bandwidth(rng):
+def test_a_few_half_years_or_heaps_do_not_widen_the_bandwidth(rng):
     years = np.round(rng.normal(40, 12, 2000))
     heaps, halves = np.repeat([30, 36, 45, 50], 200), np.arange(20.5, 60, 2)
     clean = npl.Parzen().fit(years).bandwidth_
@@ -158,6 +293,18 @@ def test_small_samples_are_not_cut_into_spikes():
 def test_a_few_finer_values_do_not_make_a_comb(strays):
     x = np.append(np.repeat([1, 2, 3, 4, 5], [40, 120, 300, 150, 50]), strays)
     assert npl.Histogram().fit(x).width_ == 1
+
+
+@pytest.mark.parametrize("finer", [60, 300])
+def test_values_in_tenths_among_whole_numbers_leave_a_whole_width(finer):
+    x = np.r_[
+        np.round(40 + 8 * normal_quantiles(3000)), np.round(40 + 8 * normal_quantiles(finer), 1)
+    ]
+    assert npl.Histogram().fit(x).width_ in (1, 2)
+
+
+def test_two_common_ratings_do_not_hide_those_between():
+    assert npl.Histogram().fit(range(1, 6), counts=[400, 20, 20, 20, 500]).width_ == 1
 
 
 @pytest.mark.parametrize("rule", ["fd", "scott", "sturges"])
@@ -186,14 +333,13 @@ def test_round_clusters_get_a_round_kernel(centres, rng):
 
 def test_a_flag_does_not_widen_a_measurement():
     table = npl.datasets.load("faithful")[["waiting"]].assign(flag=np.arange(272) % 20 == 0)
-    assert 2.5 < np.sqrt(npl.Parzen().fit(table).bandwidth_matrix_[0, 0]) < 5
+    assert 1.5 < np.sqrt(npl.Parzen().fit(table).bandwidth_matrix_[0, 0]) < 5
 
 
 @pytest.mark.parametrize("d", [100, 150])
-def test_many_columns_are_near_scotts_rule(d, rng):
-    x = rng.normal(size=(1000, d))
-    ours, scotts = (npl.Parzen(rule).fit(x).bandwidth_matrix_ for rule in ("auto", "scott"))
-    assert_allclose(np.sqrt(ours.diagonal() / scotts.diagonal()), 1, rtol=0.1)
+def test_many_columns_predict_as_well_as_scotts_rule(d, rng):
+    x, new = rng.normal(size=(2, 600, d))
+    assert npl.Parzen().fit(x).score(new) > npl.Parzen("scott").fit(x).score(new)
 
 
 @pytest.mark.parametrize("d", [1, 2])

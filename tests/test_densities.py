@@ -103,7 +103,7 @@ def test_bad_samples(density, x, cause):
         (lambda: npl.Parzen().fit([1, 2], counts=[0.5, 1]), "whole numbers"),
         (lambda: npl.Parzen().fit([1, 2], weights=[-1, 1]), "negative"),
         (lambda: npl.Parzen().fit([1, 2], weights=[1, 1], counts=[1, 1]), "Pass one"),
-        (lambda: npl.Parzen().fit([[1, 3], [2, 6], [4, 12], [7, 21]]), "collinear"),
+        (lambda: npl.Parzen("scott").fit([[1, 3], [2, 6], [4, 12], [7, 21]]), "collinear"),
         (lambda: npl.KNNDensity(3).fit([1, 2]), "smaller k"),
         (lambda: npl.KNNDensity().fit([1, 2]).sample(3), "area is infinite"),
         (lambda: npl.Parzen().set_params(bandwith=1), "'bandwidth'"),
@@ -123,7 +123,7 @@ def test_bad_samples(density, x, cause):
         (lambda: npl.Normal().fit([1, 2]).sample(1, seed=-1), "seed is -1"),
         (lambda: npl.Parzen(1).fit([1]).band(0, seed="a"), "seed is 'a'"),
         (lambda: npl.Parzen([[1, 0], [1]]).fit([[1, 2]]), "bandwidth must be"),
-        (lambda: npl.Parzen(warp="sqrt").fit([1, 2]), "'auto', 'log', None"),
+        (lambda: npl.Parzen(warp="auto").fit([1, 2]), "'log', None"),
         (lambda: npl.Parzen(1).fit(TABLE).pdf(TABLE.iloc[:, [0, 0, 1]]), "repeat a column"),
         (lambda: npl.Parzen(1).fit(TABLE).pdf({"eruptions": [1, 2], "waiting": [1] * 3}), "length"),
         (lambda: npl.Parzen(1).fit(TABLE).plot(new_axes(), shares=95), "between 0 and 1"),
@@ -295,7 +295,8 @@ def test_band_with_counts_and_in_a_plane():
     table = npl.datasets.load("faithful")
     fitted = npl.Parzen().fit(table)
     low, high = fitted.band([2, 55])
-    terms = stats.multivariate_normal.pdf(table, [2, 55], fitted.bandwidth_matrix_)
+    H, h = fitted.bandwidth_matrix_, fitted.widths_
+    terms = stats.multivariate_normal.pdf((table - [2, 55]) / h[:, None], cov=H) / h**2
     assert high - low == pytest.approx(2 * 1.96 * terms.std() / np.sqrt(len(table)), rel=0.1)
 
 
@@ -324,10 +325,25 @@ def test_fill_colour_and_label(x):
     assert (ax.collections[-1].get_facecolor()[:, :3] == [1, 0, 0]).all()
 
 
-def test_a_plot_shows_a_heaps_share_and_the_shape_of_the_rest():
-    ax = npl.Parzen().fit([0] * 900 + [*(10 + normal_quantiles(100)).round(2)]).plot(new_axes())
-    assert [text.get_text() for text in ax.texts] == ["90% at 0"]
-    assert 0.03 < ax.lines[0].get_ydata().max() < ax.get_ylim()[1] < 0.06
+@pytest.mark.parametrize("zeros", [200, 900, 9000])
+def test_a_heaps_thin_peak_does_not_flatten_the_rest(zeros):
+    ax = npl.Parzen().fit([0] * zeros + [*(10 + normal_quantiles(300)).round(2)]).plot(new_axes())
+    peak_of_the_rest = stats.norm.pdf(0) * 300 / (300 + zeros)
+    assert 1 < ax.get_ylim()[1] / peak_of_the_rest < 5
+    assert ax.get_xlim()[0] < 0 < 12 < ax.get_xlim()[1]
+    assert "top not shown" in ax.get_ylabel()
+
+
+@pytest.mark.parametrize("axis", ["x", "y"])
+def test_a_log_axis_after_plot_shows_what_matplotlib_would(axis):
+    x = np.random.default_rng(1).lognormal(3, 2, 1000)
+    ours, theirs = npl.Parzen(warp="log").fit(x).plot(new_axes()), new_axes()
+    theirs.plot(*ours.lines[0].get_data())
+    for ax in (ours, theirs):
+        ax.set(**{f"{axis}scale": "log"})
+    views = [getattr(ax, f"get_{axis}lim")() for ax in (ours, theirs)]
+    np.testing.assert_allclose(*views)
+    assert "not shown" not in getattr(ours, f"get_{axis}label")()
 
 
 def test_the_view_holds_the_bulk_of_every_group():

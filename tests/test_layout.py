@@ -25,14 +25,12 @@ LAYERS = [
     "_work",
     "_samples",
     "kernels",
-    "warp",
-    "heaps",
     "_sums",
     "_solvers",
     "_drawing",
     "bandwidth",
     "windows",
-    "_automatic",
+    "widths",
 ]
 FOLDERS = sorted({module[0] for module in MODULES if len(module) > 1})
 # These load Matplotlib, so they are imported only when something is drawn.

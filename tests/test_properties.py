@@ -38,11 +38,6 @@ def samples(draw):
     return draw(st.sampled_from(shapes)).round(draw(st.sampled_from([0, 1, 12]))).clip(0, 60)
 
 
-def heaped_share(density, q):
-    heaps = getattr(density, "heaps_", None) or {}
-    return sum((share * (q >= value) for value, share in heaps.items()), np.zeros(len(q)))
-
-
 def points_near(x):
     return np.random.default_rng(0).uniform(x.min() - 1, x.max() + 1, 40)
 
@@ -51,9 +46,9 @@ def points_near(x):
 @quick
 @given(x=samples())
 def test_area_is_one_and_cdf_is_its_running_total(density, x):
-    edges = np.linspace(*density.fit(x).ppf([1e-3, 1 - 1e-3]), 10_001)
+    quantiles = density.fit(x).ppf(np.linspace(1e-3, 1 - 1e-3, 200))  # These find a heap's peak.
+    edges = np.union1d(np.linspace(*quantiles[[0, -1]], 10_001), quantiles)
     areas = np.cumsum(density.pdf((edges[1:] + edges[:-1]) / 2) * np.diff(edges))
-    areas += heaped_share(density, edges[1:]) - heaped_share(density, edges[:1])
     np.testing.assert_allclose(density.cdf(edges[1:]) - density.cdf(edges[0]), areas, atol=2e-3)
     assert density.cdf(edges[-1]) >= 0.999 - 1e-9
 
@@ -62,17 +57,16 @@ def test_area_is_one_and_cdf_is_its_running_total(density, x):
 @quick
 @given(x=samples(), p=st.lists(st.floats(1e-9, 1 - 1e-9), min_size=1, max_size=5))
 def test_cdf_undoes_ppf(density, x, p):
-    q = density.fit(x).ppf(p)
-    top = density.cdf(q)
-    foot = top - [(getattr(density, "heaps_", None) or {}).get(value, 0) for value in q]
-    np.testing.assert_allclose(np.clip(p, foot, top), p, rtol=1e-8, atol=1e-13)
+    np.testing.assert_allclose(density.fit(x).cdf(density.ppf(p)), p, rtol=1e-8, atol=1e-13)
 
 
 @each(MOVABLE)
 @quick
-@given(x=samples(), scale=st.sampled_from([1e-9, 2.54, 1e9]), shift=st.sampled_from([0, -273, 1e4]))
+@given(x=samples(), scale=st.sampled_from([1e-9, 2.54, 1e9]), shift=st.sampled_from([0, -459, 1e4]))
 def test_a_change_of_units_changes_nothing_else(density, x, scale, shift):
-    x = x + 100 * bool(shift)  # Zero can be a bound, so a shift must not move values to it or away.
+    x = x + 200 * bool(
+        shift
+    )  # The default folds at 0, so a shift must keep the values far from it.
     q, moved = points_near(x), clone(density).fit((x + shift) * scale)
     expected = density.fit(x).pdf(q)
     np.testing.assert_allclose(moved.pdf((q + shift) * scale) * scale, expected, 1e-5, 1e-8)

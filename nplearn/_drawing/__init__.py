@@ -5,4 +5,4 @@ plot is first drawn, because they load Matplotlib.
 """
 
 # ruff: noqa: F401
-from .axes import DRAWN_ROWS, Grid, few_rows, on_mesh, refined_axis, spanning_points
+from .axes import DRAWN_ROWS, ROUNDS, Grid, few_rows, on_mesh, refined_axis, spanning_points

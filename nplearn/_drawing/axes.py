@@ -12,7 +12,9 @@ DRAWN_ROWS = 4000  # A contour's share of them has a standard error under 0.8%.
 ROUNDS = 24  # Each quarters the worst intervals, so even a gap of 1e12 widths gets resolved.
 
 
-def refined_axis(landmarks: Array, pdf: Callable[[Array], Array], size: int) -> Array:
+def refined_axis(
+    landmarks: Array, pdf: Callable[[Array], Array], size: int, rounds: int = ROUNDS
+) -> Array:
     """Return `size` points: the landmarks, an even spread, and more where `pdf` bends most."""
     # The landmarks and the spread take a quarter each, which leaves half of the points for bends.
     axis = np.union1d(landmarks, np.linspace(landmarks.min(), landmarks.max(), size // 4))
@@ -20,7 +22,7 @@ def refined_axis(landmarks: Array, pdf: Callable[[Array], Array], size: int) -> 
         return axis[np.linspace(0, len(axis) - 1, size).astype(int)]
     with np.errstate(divide="ignore", invalid="ignore"):
         values = pdf(axis)
-        for rounds_left in range(ROUNDS, 0, -1):
+        for rounds_left in range(rounds, 0, -1):
             widths, rises = np.diff(axis), np.diff(values)
             off_chord = abs(rises[:-1] - widths[:-1] * _pair_sums(rises) / _pair_sums(widths))
             area_error = widths * _pair_sums(np.pad(off_chord, 1))

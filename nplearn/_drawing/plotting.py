@@ -1,5 +1,6 @@
 """Draw a density with Matplotlib, which is loaded only for this."""
 
+from functools import partial
 from typing import Any, NamedTuple
 from weakref import WeakKeyDictionary
 
@@ -15,7 +16,7 @@ from .._inputs import Array, as_numbers
 
 FILL = 0.25  # Opacity under a curve: light enough for a second curve to show through.
 SHADES = 0.1, 0.6  # Opacity of the outermost and innermost bands, so that labels stay readable.
-CUT = " (far values not shown)"
+CUT, TOP = " (far values not shown)", " (top not shown)"
 # For each axis: the limits that we last set, the range of the bulks, and that of the whole curves.
 _VIEWS: WeakKeyDictionary[Any, tuple[Any, Array, Array]] = WeakKeyDictionary()
 
@@ -48,7 +49,7 @@ def draw_curve(
         middle, peak = np.median(np.interp(smooth, x, values)), values[np.isfinite(values)].max()
         # That half then fills a quarter of it.
         top = 4 * middle if peak > 10 * middle else peak
-        _limit_view(ax, 1, np.array([0, top]), np.array([0, peak]), " (top not shown)")
+        _limit_view(ax, 1, np.array([0, top]), np.array([0, peak]), TOP)
     return ax
 
 
@@ -134,9 +135,20 @@ def _limit_view(ax: Axes, index: int, bulk: Array, whole: Array, note: str = CUT
     if 0 < np.ptp(view) < 2 / 3 * np.ptp(whole):
         margin = np.ptp(view) * (ax.get_xmargin, ax.get_ymargin)[index]()
         set_limits(view[0] - margin, view[1] + margin)
+        # Matplotlib keeps limits that were set, and has no signal for a change of scale.
+        setattr(ax, f"set_{'xy'[index]}scale", partial(_set_scale, ax, index))
         label += note
     elif axis in _VIEWS:
         (ax.set_autoscalex_on, ax.set_autoscaley_on)[index](True)
         ax.autoscale_view()
     axis.set_label_text(label)
     _VIEWS[axis] = tuple(axis.get_view_interval()), bulk, whole
+
+
+def _set_scale(ax: Axes, index: int, *scale: Any, **options: Any) -> None:
+    """Give up a view that we chose for another scale, and then set the new one."""
+    axis = (ax.xaxis, ax.yaxis)[index]
+    if _is_ours(ax, index):
+        ax.autoscale(axis="y" if index else "x")
+        axis.set_label_text(axis.get_label_text().removesuffix(CUT).removesuffix(TOP))
+    (Axes.set_xscale, Axes.set_yscale)[index](ax, *scale, **options)

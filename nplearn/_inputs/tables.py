@@ -122,7 +122,7 @@ def encode(column: Cells) -> tuple[Array, Array]:
 def factorise(column: Cells) -> tuple[Array, Array]:
     """Return each cell's code, and the distinct values in the order in which they appear."""
     try:
-        codes, found = pd.factorize(column, size_hint=256)  # 1.5 times as fast on few levels.
+        codes, found = pd.factorize(column, size_hint=256)  # Levels are usually few.
     except TypeError as error:
         raise ValueError(f"A cell is not a single value ({error}). Use text or numbers.") from None
     return codes, np.asarray(found)

@@ -69,13 +69,16 @@ class Column:
 
         Equal values are copies of one observation, except so far as rounding explains them.
         Rounding leaves even gaps. Of two gaps between random values, the shorter is on average only
-        0.39 of the longer.
+        0.39 of the longer. From 0.5 to 0.75, rounding explains ever more.
         """
         N, gaps = self.rest.sum(), np.diff(self.values)
         if not self.is_tied or len(gaps) < 2:
             return N
         ratios = np.minimum(gaps[:-1], gaps[1:]) / np.maximum(gaps[:-1], gaps[1:])
-        rounded = max(0, 2 * np.average(ratios, weights=self.rest[1:-1]) - 1)
+        # The first allows for a step that grows with the values, and the second for a few strays.
+        beside = np.average(ratios, weights=self.rest[1:-1])
+        overall = self._gaps[GAPS // 4] / self._gaps[-1 - GAPS // 4]
+        rounded = np.interp(max(beside, overall), [0.5, 0.75], [0, 1])
         independent = 1 + rounded * (self.rows * self.usual - 1)
         return min(N, N**2 / np.sum(self.rest**2 / independent))
 
@@ -109,6 +112,11 @@ class Column:
     def scale(self) -> float:
         """IQR / 1.349: a normal density's standard deviation, safe from outliers."""
         return float(self.quartiles[2] - self.quartiles[0]) / 1.349 or self.resolution
+
+    @property
+    def local_scale(self) -> float:
+        """The same, but also safe from far clusters: at most the span of so many typical gaps."""
+        return min(self.scale, len(self.values) * self.gap)
 
     @cached_property
     def _gaps(self) -> Array:

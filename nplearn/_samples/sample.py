@@ -63,15 +63,13 @@ class Sample:
         return Column(*self.distinct, rows)
 
     @cached_property
-    def descriptions(self) -> list[Column]:
-        """The same for each column."""
-        if self.dimensions == 1:
-            return [self.description]
-        return [replace(self, points=x).description for x in self.columns]
+    def marginals(self) -> list["Sample"]:
+        """Each column as a sample of its own."""
+        return [self] if self.dimensions == 1 else [replace(self, points=x) for x in self.columns]
 
     @property
     def gaps(self) -> Array:
-        return np.array([column.gap for column in self.descriptions])
+        return np.array([marginal.description.gap for marginal in self.marginals])
 
     @cached_property
     def covariance(self) -> Array:
@@ -142,8 +140,13 @@ class Sample:
             counts = _as_counts(self.counts[chosen])
         return replace(self, points=self.points[chosen], given_counts=counts)
 
-    def distinct_rows(self) -> "Sample":
-        """Return one row of each kind, with its count, from the middle of the sample outwards.
+    def usual(self, rows: Array) -> Array:
+        """Return a weight for each of these rows: 1, or near 0 if it is on a heap in any column."""
+        columns = zip((x.description for x in self.marginals), self.columns[:, rows], strict=True)
+        return np.min([column.usual[column.index(x)] for column, x in columns], axis=0) ** 2
+
+    def distinct_rows(self) -> tuple[Array, Array]:
+        """Return the number of one row of each kind, and its count, from the middle outwards.
 
         That order depends on neither the order of the rows and columns, nor their units and signs.
         So every n-th row is a sample that depends on none of them either.
@@ -151,7 +154,7 @@ class Sample:
         rows, kinds = distinct_rows(self.points)
         x, counts = self.points[rows], np.bincount(kinds, self.counts)
         order = np.argsort(np.sum(((x - x.mean(axis=0)) / x.std(axis=0)) ** 2, axis=1))
-        return Sample(x[order], counts[order])
+        return rows[order], counts[order]
 
 
 def evenly(count: int, most: float) -> Array:

@@ -35,11 +35,10 @@ class CrossValidation:
             self.pairs = ReflectedPairs(column.values, column.rest, self.unit, self.mirrors)
             self.least = column.gap / 2 / self.unit
         else:
-            rows = sample.distinct_rows()
-            columns = zip(sample.descriptions, rows.columns, strict=True)
-            weights = rows.counts * np.prod([c.usual[c.index(x)] ** 2 for c, x in columns], axis=0)
+            rows, counts = sample.distinct_rows()
+            weights = counts * sample.usual(rows)
             n, chosen = kish_size(weights), evenly(len(weights), MOST_ROWS)
-            x, weights = rows.points[chosen], weights[chosen]
+            x, weights = sample.points[rows[chosen]], weights[chosen]
             self.size = kish_size(weights)
             self.unit = (self.size / n) ** (1 / (self.d + 4))
             self.pairs = PairsByDistance(whitened(x - x[0], sample.cholesky), weights)

@@ -1,26 +1,52 @@
 """Place cuts among tied values, and find the bin of many values quickly."""
 
+from functools import partial
+
 import numpy as np
 
 from .._inputs import MISSING, Array
 from .._work import BLOCK, blockwise
 
+FEW_LIMITS = 16  # Up to here, comparing with each limit is quicker than a table.
+# A float32's first 16 bits keep its order, and two digits of it. These are all such numbers.
+PREFIXES = (np.arange(2**16, dtype=np.uint32) << 16).view(np.float32)
+
 
 def bin_of(x: Array, limits: Array) -> Array:
-    """Return how many of the increasing `limits` lie below each x, or MISSING for NaN."""
-    # Counting is twice as fast even at 100 values for each limit.
-    if x.size <= 100 * len(limits) or len(limits) > np.iinfo(np.int8).max or x.ndim != 1:
-        return np.where(np.isnan(x), MISSING, np.searchsorted(limits, x))
+    """Return how many of the increasing `limits` lie below each x, or MISSING for NaN.
 
-    # A binary search's branches are unpredictable. With it, naive Bayes on 10,000 to a million
-    # rows of numbers is only 1.3 times as fast as scikit-learn's binning, and not 1.7 to 2.2.
-    def count(block: Array) -> Array:
-        passed = MISSING * np.isnan(block).view(np.int8)
-        for limit in limits:
-            passed += (block > limit).view(np.int8)
-        return passed
+    A binary search's branches are unpredictable, so long columns take one of two quicker ways.
+    """
+    if x.ndim == 1 and len(limits) <= FEW_LIMITS and x.size > 100 * len(limits):
+        return blockwise(partial(_by_comparing, limits), x, 2 * BLOCK).astype(np.intp)
+    if x.ndim == 1 and x.size > BLOCK:
+        return _by_table(limits, x)
+    return np.where(np.isnan(x), MISSING, np.searchsorted(limits, x))
 
-    return blockwise(count, x, 2 * BLOCK).astype(np.intp)
+
+def _by_comparing(limits: Array, x: Array) -> Array:
+    passed = MISSING * np.isnan(x).view(np.int8)
+    for limit in limits:
+        passed += (x > limit).view(np.int8)
+    return passed
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _by_table(limits: Array, x: Array) -> Array:
+    """Look up how many limits have a smaller prefix, and search only where one more is passed."""
+
+    def prefix(values: Array) -> Array:
+        return (values - limits[len(limits) // 2]).astype(np.float32).view(np.uint32) >> 16
+
+    def look_up(block: Array) -> Array:
+        bins = table.take(prefix(block))
+        (beyond,) = np.nonzero(block > next_limits.take(bins))
+        bins[beyond] = np.searchsorted(limits, block[beyond])
+        return bins
+
+    table = np.where(np.isnan(PREFIXES), MISSING, PREFIXES[prefix(limits)].searchsorted(PREFIXES))
+    next_limits = np.append(limits, np.inf)
+    return blockwise(look_up, x)
 
 
 def cuts_between_ties(allowed: Array, bins: int) -> Array:

@@ -9,7 +9,7 @@ import scipy
 
 from .._inputs import Array
 from .._samples import Column
-from .rounded_fit import Fit, fit_rounded
+from .rounded_fit import Fit, fit_intervals, fit_rounded
 
 CELLS = 128  # Only bounds the work. OVERSHOOT allows for what lies between their edges.
 # A Gaussian random walk's maximum is this many steps below Brownian motion's: −ζ(½)/√(2π).
@@ -29,8 +29,7 @@ def rounding_matters(fit: Fit, column: Column) -> bool:
     """Tell whether rounding has put steps in the sample's cdf that would inflate D."""
     N, jump = column.counts.sum(), column.step * np.exp(fit.logpdf(fit.ppf([0.25, 0.5, 0.75])))
     # D's standard deviation is about 0.15/√N, and a jump under a fifth of that changes little.
-    # Uneven rounding has no step, and shows as ties. Half or twice that tenth changes none of 80
-    # verdicts on values with two or three significant figures.
+    # Uneven rounding has no step, and shows as ties.
     return bool(np.median(jump) > 0.03 / np.sqrt(N) or np.sum(column.rest - 1) > N / 10)
 
 
@@ -40,7 +39,12 @@ def simulated_gaps(
 ) -> tuple[float, Array]:
     """Return the column's gap, which is usually its D, and `count` simulated gaps to rank it in."""
     N, rounded = int(column.counts.sum()), rounding_matters(fit, column)
-    fit = fit_rounded(fit, column) if rounded else fit
+    # A spike on an end value, with no maximum, bends the whole fit. A fit to intervals has none.
+    spiked = fit.logpdf(column.values[[0, -1]]).max() > -np.log(column.resolution)
+    if rounded:
+        fit = fit_rounded(fit, column)
+    elif spiked:
+        fit = fit_intervals(fit, column, column.resolution)
     edges, end = fit.ppf(np.arange(1, CELLS) / CELLS), column.values[-1] + column.resolution / 2
     edges = _between_values(np.append(edges, end), column) if rounded else edges
     observed, chances = _shares(column, edges), _chances(fit, edges)
@@ -50,8 +54,6 @@ def simulated_gaps(
         # A refit can match a few cells exactly, but a gap under one row is no misfit either.
         return abs(np.cumsum(observed - chances)).max(), gaps[1:].clip(1 / N)
     gaps += OVERSHOOT / np.sqrt(CELLS * N) - 1 / (6 * N)  # As in the classical p-value.
-    # A spike on an end value, with no maximum, bends the whole fit. The refit in cells has none.
-    spiked = fit.logpdf(column.values[[0, -1]]).max() > -np.log(column.resolution)
     return gaps[0] if spiked else D, gaps[1:]
 
 
@@ -86,7 +88,7 @@ def _chances(fit: Fit, edges: Array) -> Array:
 def _cell_distances(fit: Fit, edges: Array, observed: Array, shares: Array) -> Array:
     """Return D over the cell edges, after refitting, for each row of cell shares."""
     chances, slopes = _chances(fit, edges), np.empty((fit.parameter_count, len(edges) + 1))
-    # A tenth of either 1e-5 here, or ten times it, moves p-values by 0.0005 at most.
+    # 1e-5 is about ε^(1/3), the usual step for a numerical slope. Smaller slopes are noise.
     for j, nudge in enumerate(1e-5 * np.eye(len(slopes))):
         up, down = (_chances(fit.nudged(way), edges) - chances for way in (nudge, -nudge))
         # Looking uphill finds no slope for a parameter that the data press against its limit.

@@ -7,11 +7,9 @@ from .._work import softmax
 from .newton import maximise
 from .summary import Summary
 
-# Measured on 100 fits of two or four components to real columns, of which 6 miss the best maximum
-# that any of these settings finds.
-STARTS = 120  # With a quarter as many, 9 miss it. With four times as many, 4.
-EM_STEPS = 12  # With 3, 9 miss it.
-FINALISTS = 10  # With 3, 8 miss it.
+STARTS = 120  # The most random starts. The likelihood has many local maxima.
+EM_STEPS = 12  # Enough to tell which starts are promising.
+FINALISTS = 10  # The most that go on to Newton's method.
 
 
 def fit_mixture(sample: Summary, k: int, rng: np.random.Generator) -> tuple[Array, float]:
@@ -20,23 +18,22 @@ def fit_mixture(sample: Summary, k: int, rng: np.random.Generator) -> tuple[Arra
     Many starts take a few EM steps on a coarse summary; the best go on by Newton's method.
     """
     z, shares = sample.coarse()
-    # Few components need fewer starts: twice the 40 changed none of 100 fits.
+    # Few components need fewer starts.
     theta = _starts(z, shares, min(STARTS, 1 + 40 * (k - 1)), k, _least_sd(sample), rng)
     for _ in range(EM_STEPS):
         theta = _em_step(theta, z, shares, _least_sd(sample))
     values = _responsibilities(theta, z)[2] @ shares
     order = np.lexsort((-values, _spikes(theta, sample).any(axis=1)))
     # The best few without a spike go on, fewer where each is slow, and so does the best of all.
-    # With 12 components, that saves a third of the time, but 11 of 20 fits end lower.
     theta = theta[np.union1d(order[: min(FINALISTS, STARTS // (2 * k))], values.argmax())]
-    # To 0.01 in log L. A tenth of that changed none of 100 fits, and ten times it changed one.
+    # To 0.01 in log L, which is enough to rank them.
     theta, scores = _maxima(theta, z, shares, sample, tolerance=0.01 / sample.size)
     theta = theta[[scores.argmax()]]
     for _ in range(4):  # Only bounds the time.
         theta, (score,) = _maxima(theta, sample.points, sample.shares, sample, tolerance=1e-14)
         weights, means, sds = (part[0] for part in _unpack(theta))
-        # A very narrow component can hide inside a few of the summary's runs. With these marks, one
-        # 1,000 times narrower than the other is fitted to 1e-8. With half the range, to 2e-3.
+        # A very narrow component can hide inside a few of the summary's runs. So cut those at
+        # every tenth of its standard deviation.
         if not sample.sharpen(means[:, None] + sds[:, None] * np.linspace(-7, 7, 141)):
             break
     fitted = [weights / weights.sum(), sample.centre + sample.scale * means, sample.scale * sds]
@@ -67,8 +64,6 @@ def _spikes(theta: Array, sample: Summary) -> Array:
     """Mark components on one value, and spurious ones, on a few values that are close by chance.
 
     A spurious one has under ten values, and lies inside a component that is ten times as wide.
-    Without this rule, 2 of the 100 fits end on one. Half or twice either ten, or the 3 standard
-    deviations that count as inside, changes at most 5 fits in 100.
     """
     weights, means, sds = _unpack(theta[:, :, None])
     inside = np.any((abs(means - means.mT) < 3 * sds.mT) & (10 * sds < sds.mT), axis=2)
@@ -104,8 +99,7 @@ def _starts(
         odds = np.cumsum(shares * distance**2, axis=1)
         means[:, j] = z[np.sum(odds < rng.random((rows, 1)) * odds[:, -1:], axis=1)]
         distance = np.minimum(distance, abs(z - means[:, j, None]))
-    # Unequal widths let a narrow component start inside a wide one. With equal ones, 18 miss.
-    # Moving the −1 by 1, or halving or doubling the 1.5, changes at most 9 fits in 100.
+    # Unequal widths let a narrow component start inside a wide one.
     sds = (distance @ shares)[:, None] * rng.lognormal(-1, 1.5, (rows, k))
     return np.hstack([np.full((rows, k), -np.log(k)), means, np.log(np.maximum(sds, least_sd))])
 

@@ -29,9 +29,9 @@ def interval_width(column: Column) -> float:
 
 
 @np.errstate(all="ignore")
-def log_likelihood(fit: Fit, column: Column) -> float:
-    """Return Σ log p(xᵗ), with p averaged over each value's rounding interval."""
-    q, width = column.values, interval_width(column)
+def log_likelihood(fit: Fit, column: Column, width: float) -> float:
+    """Return Σ log p(xᵗ), with p averaged over an interval of this width round each value."""
+    q = column.values
     if not width:
         return float(fit.logpdf(q) @ column.counts)
     upper, lower = fit.cdf(np.append(q + width / 2, q - width / 2)).reshape(2, -1)
@@ -51,10 +51,18 @@ def fit_rounded(fit: F, column: Column) -> F:
     cut_short = fit.cdf(column.values[0] - column.step / 2) == 0
     if not column.step or not (column.counts.max() > np.sqrt(N) or cut_short):
         return fit
-    start = log_likelihood(fit, column)
+    return fit_intervals(fit, column, column.step)
+
+
+@np.errstate(all="ignore")
+def fit_intervals(fit: F, column: Column, width: float) -> F:
+    """Maximise the probability of an interval round each value. Unlike a density, it has a bound."""
+    N, start = column.counts.sum(), log_likelihood(fit, column, width)
 
     def loss(change: Array) -> float:
-        return np.fmin((start - log_likelihood(fit.nudged(change), column)) / N, 1)  # Never NaN.
+        return np.fmin(
+            (start - log_likelihood(fit.nudged(change), column, width)) / N, 1
+        )  # Never NaN.
 
     # The search stops far below the noise. `maxfun` only bounds the time.
     options = {"gtol": 0.001 / np.sqrt(N), "ftol": 1e-4 / N, "maxfun": 600}

@@ -41,12 +41,11 @@ def fit_scipy(law: Any, fixed: dict[str, float], x: Array) -> Array | None:
     guess = _own_fit(law, held, z, optimizer=lambda _loss, start, **_: start)
     polished, at_maximum = _polished(law, free, np.array([guess]), sample)
     fits = [*(shift + stretch * np.vstack([guess, polished]))]
-    # On SciPy's own test cases, a smooth maximum over one or two parameters was always the highest.
+    # A smooth maximum over one or two parameters is taken as the highest. Otherwise, look further.
     if not at_maximum or free.sum() > 2:
         rows = few if at_maximum else slice(None)
         theirs = _own_fit(law, fixed, x[rows])
         # SciPy's first guess can be far off, so it also starts from a small and a large shape.
-        # Of its 102 quick test cases, 4 then fall below the true parameters, and without them 9.
         starts = [_own_fit(law, held, z[rows], shape) for shape in (None, 2, 20)]
         polished, _ = _polished(law, free, np.array([*starts, (theirs - shift) / stretch]), sample)
         fits += [theirs, *(shift + stretch * np.vstack([starts, polished]))]
@@ -88,15 +87,14 @@ def _is_density(law: Any, shapes: Array) -> bool:
         # The step is wide enough to keep digits, and narrow enough for a curve to be straight.
         step = 1e-5 / np.exp(law.logpdf(q, *shapes))
         rise = law.cdf(q + step / 2, *shapes) - law.cdf(q - step / 2, *shapes)
-        # On 115 of SciPy's test cases the error is under 1e-9, so 1% is a gross failure.
+        # Sound formulas agree to many digits, so 1% is a gross failure.
         return bool(np.nanmedian(abs(rise / 1e-5 - 1)) < 0.01)
     return False
 
 
 def _covering(law: Any, free: Array, fit: Array, ends: Array) -> Array:
     """Move the last bits of μ and σ, if a change of units put an end of the sample out of range."""
-    # Four last bits allow for the arithmetic of that change. With no move, 12 of 80 fits whose
-    # range ends at the data score lower.
+    # Four last bits allow for the arithmetic of that change.
     moved = np.tile(fit, (6, 1))
     moves = np.array([[0, 0], [-1, 0], [0, -1], [0, 1], [-1, 2], [1, 0]])
     moved[:, -2:] += 4 * np.spacing(abs(fit[-2:]).max()) * free[-2:] * moves

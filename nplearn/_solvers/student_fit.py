@@ -18,7 +18,7 @@ def fit_student(log_t: Callable, x: Array, df: float | None) -> tuple[float, flo
     z, shares = sample.points, sample.shares
     # With n equal values, the likelihood has no bound once ν < n / (N − n). Stay twice as high.
     least_df = 2 * sample.counts.max() / (sample.size - sample.counts.max())
-    # Half or twice this quarter step, or the 32 quantiles below, changes none of 100 real fits.
+    # Only a spike on one value gets narrower than a quarter of a step.
     least_scale = sample.floor if df and df < least_df else sample.resolution / 4
     least_df, most_df = (df, df) if df else (np.clip(least_df, LEAST_DF, MOST_DF), MOST_DF)
     low, high = [1 / most_df, -np.inf, np.log(least_scale)], [1 / least_df, np.inf, np.inf]

@@ -37,8 +37,6 @@ class Summary:
 
     def coarse(self) -> tuple[Array, Array]:
         """Return a few hundred points at most, enough to tell the local maxima apart."""
-        # Of 40 mixtures on real columns, half or twice the runs improves as many as it harms, to
-        # within one. With no halving, 8 get worse and 2 better.
         return _condense(self.points, self.shares, _cuts(self.points, runs=14, halvings=1))
 
     def sharpen(self, marks: Array) -> bool:
@@ -85,7 +83,6 @@ def _cuts(z: Array, runs: int, halvings: int) -> Array:
     for done in range(halvings):
         low, high = z[cuts[:-1]], z[cuts[1:] - 1]
         # A run's error goes as its count times its width to the fourth power.
-        # Halving twice or half as many runs moves a t's parameters by under 1e-7.
         widest = np.argsort((low - high) * np.diff(cuts) ** 0.25)[: runs // 2 if done else None]
         cuts = np.union1d(cuts, np.searchsorted(z, (low + high)[widest] / 2))
     return cuts

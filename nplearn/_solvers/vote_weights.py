@@ -12,8 +12,7 @@ ROWS_PER_WEIGHT = 250
 FEWEST_WEIGHTS = 20  # Fewer get as many rows, 5,000 of each class, since those take little time.
 MOST_FACTORS = 2**27  # A gigabyte. With very many columns and classes, fewer rows are held out.
 LEAST_LOG = np.log(np.finfo(float).tiny)  # Stands for ln 0, of which no multiple is finite.
-# The penalty grows beyond this many columns, since more of them will look useful by chance. On 200
-# columns of noise, that brings the log loss from 1.2 times the prior's to 1.01.
+# The penalty grows beyond this many columns, since more of them will look useful by chance.
 FEW_COLUMNS = 10
 
 

@@ -8,7 +8,7 @@ from .._inputs import Array
 from .._samples import Sample, tally
 from .._work import BLOCK, map_blocks
 
-ROWS = 4 * BLOCK  # A megabyte at once. Half of this is as quick, and twice is 15% slower.
+ROWS = 4 * BLOCK  # A megabyte at once, which stays in a core's cache.
 
 
 def occupied_bins(sample: Sample, bin_of: Callable[[Array], Array]) -> tuple[Array, Array]:

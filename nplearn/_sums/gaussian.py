@@ -120,7 +120,7 @@ class Series:
 
     @np.errstate(invalid="ignore")
     def _locate(self, x: Array) -> tuple[Array, Array]:
-        """Return each x's cell, and its offset from the centre. divmod loses no digits far from 0."""
+        """Return each x's cell, and its offset from the centre. divmod is exact far from 0 too."""
         cells, remainders = np.divmod(x, self.width)
         return cells, remainders / self.width - 0.5
 

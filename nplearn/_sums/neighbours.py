@@ -69,7 +69,7 @@ class Neighbours:
 
 
 def distance_holding(x: Array, counts: Array, k: float) -> Array:
-    """Return the least distance from each sorted value that holds a count of k, its own included."""
+    """Return the least distance from each sorted value that holds k rows, its own included."""
     ends = np.cumsum(counts)
     # The shortest run from each value that holds k. As above, a value's best run is found among
     # their midpoints.

@@ -14,22 +14,19 @@ def plane_ratios(n, repeats):
     """Return the default's integrated squared error over SciPy's, on unit Gaussians in a plane."""
     rng, ratios = np.random.default_rng(0), {}
 
-    def overlap(a, b, covariance):
-        return stats.multivariate_normal.pdf(a[:, None] - b, cov=covariance).mean()
-
-    def error(x, H, means):
-        unit = np.eye(2)
-        return (
-            overlap(x, x, 2 * H) - 2 * overlap(x, means, H + unit) + overlap(means, means, 2 * unit)
-        )
+    def error(pdf, means):
+        axis = np.arange(-5, means.max() + 5, 0.2)
+        q = np.stack(np.meshgrid(axis, axis), axis=-1).reshape(-1, 2)
+        truth = np.mean([stats.multivariate_normal.pdf(q, mean) for mean in means], axis=0)
+        return np.sum((pdf(q) - truth) ** 2)
 
     for name, centres in PLANE_MEANS.items():
         means = np.array(centres, float)
         samples = (rng.normal(rng.choice(means, n)) for _ in range(repeats))
         ratios[name] = stats.gmean(
             [
-                error(x, npl.Parzen().fit(x).bandwidth_matrix_, means)
-                / error(x, stats.gaussian_kde(x.T).covariance, means)
+                error(npl.Parzen().fit(x).pdf, means)
+                / error(lambda q, x=x: stats.gaussian_kde(x.T)(q.T), means)
                 for x in samples
             ]
         )
@@ -60,7 +57,6 @@ def compare():
 
     estimators = {
         "auto": npl.Parzen().fit,
-        "auto, no warp": npl.Parzen(warp=None).fit,
         "auto, adaptive": npl.Parzen(adaptive=True).fit,
         "cv": npl.Parzen("cv").fit,
         "sj": npl.Parzen("sj").fit,
