@@ -175,9 +175,8 @@ class NaiveBayes(Estimator):
         """Return ln (score / the row's best score), shaped (classes, rows)."""
         # Each factor is divided by its largest, or one huge term would round the others away.
         factors = self._log_factors(X)
-        log_score = self._log_prior + reduce(
-            iadd, (isub(log_p, log_p.max(axis=0)) for log_p in factors)
-        )
+        log_relative = reduce(iadd, (isub(log_p, log_p.max(axis=0)) for log_p in factors))
+        log_score = self._log_prior + log_relative
         best = log_score.max(axis=0)
         if (ruled_out := best == -np.inf).any():
             raise ValueError(

@@ -88,7 +88,7 @@ def _neighbourhood(z: Array, probes: Array, weights: Array, k: int, half_gaps: A
     # Every neighbourhood is scaled to the median one, so that sparse rows do not decide alone.
     shares = weights[i] / weights[i].sum()
     offsets = (z[t] - z[probes[i]]) * np.sqrt(shares * np.median(kth) / kth[i])[:, None]
-    R = np.linalg.qr(np.vstack([offsets, half_gaps]), mode="r")
+    R = np.asarray(np.linalg.qr(np.vstack([offsets, half_gaps]), mode="r"))
     return R.T * np.sign(R.diagonal())
 
 

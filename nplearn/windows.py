@@ -69,7 +69,7 @@ class Windows:
     def cdf(self, x: Array) -> Array:
         """Return the area that leaks, and that of each image from the lower bound to x, over N."""
         low, high = self.sample.bounds
-        area = self.leak * self.line.below(x.clip(max=low)) if self.leak else 0
+        area = self.leak * self.line.below(x.clip(max=low)) if self.leak else np.zeros(len(x))
         for image, way, share in self._images(np.nan_to_num(np.append(low, x.clip(low, high)))):
             below = self.line.below(image)
             area += way * share[1:] * (below[1:] - below[0])
@@ -183,7 +183,7 @@ class Windows:
                 # Two facing mirrors repeat x, every other time flipped.
                 shift = (n + n % 2) * (bound - other) if n else 0
                 image = (x if n % 2 else bound + (bound - x)) + shift
-                yield image, 1 if n % 2 else -1, inside * (1 - self.leak)
+                yield image, 1 if n % 2 else -1, np.where(inside, 1 - self.leak, 0)
 
     @cached_property
     def _reflections(self) -> int:
@@ -226,9 +226,10 @@ class Windows:
 
     def _extent(self, depth: float) -> Array:
         """Return the range outside which every kernel is under e^−depth."""
-        x, b, (low, high) = self.sample.extremes, self.L[0, 0], self.sample.bounds
+        x, b, depths = self.sample.extremes, self.L[0, 0], np.array(depth)
+        low, high = self.sample.bounds
         if self.stretch is not None:  # A wide kernel is low, so its own share of the sample counts.
             x, b = self.sample.points, b * self.stretch
-            depth = np.maximum(depth + np.log(self.sample.counts / self.sample.size), 1)
-        reach = self.kernel.reach(depth) * b
+            depths = np.maximum(depth + np.log(self.sample.counts / self.sample.size), 1)
+        reach = self.kernel.reach(depths) * b
         return np.clip([(x - reach).min(), (x + reach).max()], -np.inf if self.leak else low, high)

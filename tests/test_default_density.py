@@ -1,4 +1,4 @@
-"""The default is always a density: on skewed, heaped, rounded, repeated, few and clustered values."""
+"""The default is always a density: on skewed, heaped, rounded, repeated and clustered values."""
 
 import matplotlib.figure
 import numpy as np
@@ -88,7 +88,8 @@ def test_any_table_follows_its_units_and_order(table):
         npl.Parzen().fit(table),
         npl.Parzen().fit(rng.permutation(table * units)[:, order]),
     )
-    assert np.isfinite(expected := fitted.logpdf(q)).all()
+    expected = fitted.logpdf(q)
+    assert np.isfinite(expected).all()
     assert_allclose(moved.logpdf((q * units)[:, order]) + np.log(units).sum(), expected, 1e-3, 1e-3)
 
 

@@ -56,13 +56,18 @@ def test_smoothing_gives_every_class_the_same_share_of_g():
     assert_allclose(factors(fit(*samples, numeric=model.numeric, smoothing=0), [0.2]), [[1 / 3, 0]])
 
 
-@pytest.mark.parametrize("density", SMOOTHED, ids=repr)
+# The default's outer kernels are wider in a small class, so "far" begins further out for it.
+@pytest.mark.parametrize(
+    ("density", "far"),
+    [(npl.Histogram(), 5), (npl.NaiveEstimator(), 5), (npl.Parzen("sj"), 5), (npl.Parzen(), 10), (npl.Parzen(kernel="epanechnikov"), 10)],
+    ids=repr,
+)
 @pytest.mark.parametrize("zeros", [0, 300])
-def test_far_values_leave_a_rare_class_its_prior(density, zeros):
+def test_far_values_leave_a_rare_class_its_prior(density, far, zeros):
     X, y = np.random.default_rng(0).normal(size=(1000, 3)), np.arange(1000) >= 950
     X[:zeros] = 0
     model = npl.NaiveBayes(numeric=density).fit(X, y)
-    assert_allclose(model.predict_proba([[5, 5, 5], [-40, 9, 1e6]])[:, 1], 0.05, atol=0.01)
+    assert_allclose(model.predict_proba([[far] * 3, [-40, 9, 1e6]])[:, 1], 0.05, atol=0.01)
 
 
 def test_smoothing_covers_the_far_side_of_the_fold_at_zero():

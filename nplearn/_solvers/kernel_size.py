@@ -13,8 +13,8 @@ def left_out_size(squares: Array, d: Array, own: Array, weights: Array, dimensio
     """Return log c and α.
 
     `squares` holds the squared distances from every row, with the neighbour distance `d`, to the
-    left-out rows, which have the numbers `own` and these `weights`. Such a row keeps a kernel of the
-    fixed width d, so that an outlier which no other kernel reaches has no say.
+    left-out rows, which have the numbers `own` and these `weights`. Such a row keeps a kernel of
+    the fixed width d, so that an outlier which no other kernel reaches has no say.
     """
     log_d, columns, weights = np.log(d), np.arange(len(own)), weights / weights.sum()
 

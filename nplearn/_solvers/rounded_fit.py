@@ -56,7 +56,7 @@ def fit_rounded(fit: F, column: Column) -> F:
 
 @np.errstate(all="ignore")
 def fit_intervals(fit: F, column: Column, width: float) -> F:
-    """Maximise the probability of an interval round each value. Unlike a density, it has a bound."""
+    """Maximise the chance of an interval round each value. Unlike a density, it is bounded."""
     N, start = column.counts.sum(), log_likelihood(fit, column, width)
 
     def loss(change: Array) -> float:

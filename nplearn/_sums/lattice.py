@@ -47,7 +47,9 @@ def _in_parts(sample: Sample, L: Array, axes: list[Array]) -> Array:
         mesh = np.stack(np.meshgrid(*axes, indexing="ij"), axis=-1).reshape(-1, 2)
         u, z = (whitened(points - box[:, 0], L) for points in (mesh, sample.points))
         heights = np.exp(-scipy.spatial.distance.cdist(u, z, "sqeuclidean").clip(max=200) / 2)
-        sums[near].flat = heights @ sample.counts / (2 * np.pi * L[0, 0] * L[1, 1])
+        sums[near] = (heights @ sample.counts).reshape(len(axes[0]), -1) / (
+            2 * np.pi * L[0, 0] * L[1, 1]
+        )
     return sums
 
 
