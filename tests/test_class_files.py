@@ -169,6 +169,22 @@ def test_the_class_list_is_never_overwritten(capsys):
     assert files() == {KEY.name: b"Ann"}
 
 
+def test_a_name_below_a_late_student_is_corrected_on_its_own_sheet(run):
+    run(CLASS, ["Ann", "Bo", "Cy"])
+    run(f"{CLASS} --force", ["Ann", "Di", "Bo", "Cy"])
+    said = run(f"{CLASS} --force", ["Ann", "Di", "Beau", "Cy"])
+    assert 'Sheet 2 had the name "Bo", and now has "Beau"' in said and "Sheets: 4." in said
+
+
+@pytest.mark.parametrize("pair", [["Di", "Beau"], ["Beau", "Di"]])
+def test_a_late_student_beside_a_corrected_name_does_not_take_its_sheet(run, capsys, pair):
+    run(CLASS, ["Ann", "Bo", "Cy"])
+    save(["Ann", *pair, "Cy"])
+    before = files()
+    assert "only the corrections" in refusal(capsys, *CLASS.split(), "--force")
+    assert files() == before
+
+
 def test_one_sheet_replaces_a_file_only_with_force(run, capsys):
     Path("sheet.md").write_text("mine")
     assert "sheet.md exists" in refusal(capsys, "--kinds", "knn", "--output", "sheet.md")

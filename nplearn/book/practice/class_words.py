@@ -11,23 +11,27 @@ ROLES = {
     "family": f"{OF_A_STUDENT}(?:last|family|sur)names?|성",
     "student": "students?|participants?|학생|수강생",  # It may also be a title, or a row's value.
     "number": "(?:students?|sisuser|matric(?:ulation)?)(?:id|no|number)+|id(?:no|number)|학번"
-    "|학생(?:번호|id)",
+    "|학생(?:번호|id)|id번호",
     "id": "id",  # It may be the course system's own, so a student number comes first.
 }
 SPELLING = re.compile("english|korean|preferred|lastfirst|한글|국문|영문|한자")
 SUMMARY = re.compile(
-    "(?:class|overall|grand|max|min|반|전체)?(?:totals?|averages?|avg|mean|median|maximum|minimum"
+    "(?:class|overall|grand|max|min|반|전체|총|응시|수강)?(?:totals?|averages?|avg|mean|median|maximum|minimum"
     "|highest|lowest|points|possible|score|fullmarks|outof|stddev|standarddeviation"
-    "|만점|배점|평균|[합소]?계|총계|총점|총원|최고점?|최저점?|표준편차|점수)+"
+    "|만점|배점|평균|[합소]?계|총계|총점|총원|최고점?|최저점?|표준편차|점수"
+    r"|최[대댓소솟]값|중앙값|인원|\d+명)+"
 )
+SUMMARY_OR_NAME = re.compile("max|min|sum|count|sd|std|stdev|mode|high|low")
 TEST_STUDENT = re.compile("studenttest|teststudent")  # Canvas adds one, with no student number.
-# These two are searched for. A title has one of these words, and a person's name has none.
+# These are searched for. A title has one of these words, and a person's name has none.
 TITLE = re.compile(
-    r"\b(?:names?|students|class|course|roster|section|total|average)\b|:|\d명"
-    r"|명단|명부|목록|출석부|과목|교수|학기|분반|이름|성명",
+    r"\b(?:names?|students|class|course|roster|section|total|average|pupils?|learners?|candidates?)\b"
+    r"|:|\d명|명단|명부|목록|출석부|과목|교수|학기|학과|학부|분반|이름|성명|수강[생자]|응시자",
     re.IGNORECASE,
 )
-MORE_THAN_A_NAME = re.compile(r"\b\d|[\t;|@(]")
+# A mark, a grade, an address or another cell. A comma is part of a name only as in "Kim, Minsu".
+AFTER_A_NAME = re.compile(r"[\t;|@]|,(?! [^\W\d])|\s\d|\b[A-D][-+0]$|, [A-F]$")
+MORE_THAN_A_NAME = re.compile(rf"{AFTER_A_NAME.pattern}|\b\d|\(")
 
 
 def squeezed(text: str) -> str:

@@ -29,12 +29,23 @@ def kept_numbers(students: Sequence[Student], before: Sequence[Student]) -> list
             )
         )
     new = count(len(before) + 1)
+    corrected: dict[int, bool] = {}
     for place, student in enumerate(students):
         if place not in numbers:
             # With no ID, a new name in the place of one that has gone is its correction.
-            following = numbers.get(place - 1, 0) + 1
-            corrected = not student.id and free.pop(following, None) is not None
-            numbers[place] = following if corrected else next(new)
+            beside = numbers.get(place - 1, 0) + 1, numbers.get(place + 1, 0) - 1
+            gone = [number for number in beside if number in free and not student.id]
+            numbers[place] = gone[0] if gone else next(new)
+            corrected[place] = free.pop(numbers[place], None) is not None
+            if student.name and corrected.get(place - 1, corrected[place]) != corrected[place]:
+                raise ValueError(
+                    _(
+                        'Either "@one" or "@other" may be a corrected name. First run the command '
+                        "with only the corrections, and then add the late students.",
+                        one=students[place - 1].name,
+                        other=student.name,
+                    )
+                )
     return [*(numbers[place] for place in range(len(students))), *free]
 
 

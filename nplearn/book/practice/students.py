@@ -7,12 +7,28 @@ from textwrap import shorten
 from typing import NamedTuple
 
 from ..language import _
-from .class_table import Columns, Doubt, Row, column_of, find_headings, known_columns, read_text
-from .class_words import MORE_THAN_A_NAME, SUMMARY, TEST_STUDENT, names_nobody, role, squeezed
+from .class_table import (
+    Columns,
+    Doubt,
+    Row,
+    column_of,
+    find_headings,
+    is_number,
+    known_columns,
+    read_text,
+)
+from .class_words import (
+    AFTER_A_NAME,
+    MORE_THAN_A_NAME,
+    SUMMARY,
+    SUMMARY_OR_NAME,
+    TEST_STUDENT,
+    names_nobody,
+    role,
+    squeezed,
+)
 
 LONGEST_LABEL = 100
-# In a list of one column, a comma belongs to a name only as it does in "Kim, Minsu".
-SECOND_CELL = re.compile(r"[\t;|]|,(?! [^\W\d])")
 
 
 class Student(NamedTuple):
@@ -106,25 +122,28 @@ def quoted(headings: Sequence[str]) -> str:
 
 
 def is_no_student(row: Row, columns: Columns) -> bool:
-    """Tell a gradebook's own row, such as "Total". A row that has a student number is a student."""
-    words = squeezed("".join(map(row.cell, columns.used)) or row.filled[0])
+    """Tell a footer, or a gradebook's own row, such as "Total" with no student number."""
+    text = " ".join(map(row.cell, columns.used)).strip() or row.filled[0]
+    if not any(map(row.cell, columns.names)) and names_nobody(text):
+        return True
+    words = squeezed(text)
     is_test = columns.id is not None and TEST_STUDENT.fullmatch(words)
     return bool(is_test or SUMMARY.fullmatch(words))
 
 
 def student_in(row: Row, headings: Row, columns: Columns) -> Student:
     if len(headings.filled) == 1:
-        fits = not SECOND_CELL.search(re.sub(r'"[^"]*"', "x", row.text).strip(",;"))
+        fits = not AFTER_A_NAME.search(re.sub(r'"[^"]*"', "x", row.text).strip(",;"))
         row = row._replace(cells=[", ".join(row.filled)] * len(headings.cells))
     elif len(row.cells) < len(headings.filled):
-        # The cells may have moved, unless a student number stands where it should.
-        fits = bool(re.search(r"\d", row.cell(columns.id)))
+        # The cells may have moved, unless a student number stands where it should, before a name.
+        fits = columns.id == min(columns.used) and bool(re.search(r"\d", row.cell(columns.id)))
     else:
         fits = not any(row.cells[len(headings.cells) :])
     if not fits:
         cause = _(
             "The cells do not match the headings, which are @headings. Give each cell a heading, "
-            "and put quotation marks around a name that has a comma.",
+            "and put quotation marks around a name that has a comma or a number.",
             headings=quoted(headings.filled),
         )
         raise Doubt(row, cause)
@@ -132,7 +151,8 @@ def student_in(row: Row, headings: Row, columns: Columns) -> Student:
     student = Student(row.cell(columns.id), whole_name(parts))
     if columns.names and not re.search(r"[^\W\d_]", student.name):
         raise Doubt(row, _("This line has no name. Write one, or delete the line."))
-    if names_nobody(student.name) and not re.search(r"\d", student.id):
+    is_sum = any(map(is_number, row.cells)) and SUMMARY_OR_NAME.fullmatch(squeezed(student.name))
+    if (is_sum or any(map(names_nobody, student))) and not re.search(r"\d", student.id):
         raise Doubt(row, _("This may not be a student. Delete the line, or give it an ID."))
     if columns.id is not None and not student.id:
         cause = _(
