@@ -15,6 +15,7 @@ parts:
       - file: chapters/09-local-models
   - caption: Practice
     chapters:
+      - file: chapters/run
       - file: chapters/practice
       - file: chapters/mock-exam
       - file: chapters/mock-exam-solutions

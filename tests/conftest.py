@@ -27,6 +27,7 @@ GITHUB = {  # The tests build the site as GitHub Actions does.
     "GITHUB_SERVER_URL": "https://github.example",
     "GITHUB_REPOSITORY": "owner/book",
     "GITHUB_SHA": "0" * 40,
+    "NPLEARN_SITE_URL": "https://owner.example/book",
 }
 WITHDRAWN = [
     "chapters/withdrawn.html",

@@ -1,6 +1,8 @@
 """The figures, sliders and exercise checks that the chapters use."""
 
 import base64
+import io
+import warnings
 from fractions import Fraction
 
 import matplotlib.pyplot as plt
@@ -9,6 +11,9 @@ import pandas as pd
 import pytest
 
 from nplearn import book
+from nplearn.book import fonts
+from nplearn.book.language import language
+from nplearn.book.prose import HANGUL
 
 PLOTLY = "application/vnd.plotly.v1+json"
 WORDS = {"label": "b", "caption": "A caption.", "alt": "A picture."}
@@ -144,3 +149,37 @@ def test_a_decimal_comma_is_explained(shown):
 def test_a_solution_must_reach_the_answer():
     with pytest.raises(AssertionError, match="expects"):
         book.Exercise(0.25, "Divide.").verify(0.255)
+
+
+def test_in_korean_a_check_gives_its_hint_and_a_readers_own_text_stays(shown):
+    own = "My @text, 3rd of\n27 | 28"
+    with language("ko"):
+        book.use_language("ko", "00-introduction")
+        book.Exercise(0.4, "What remains to solve").check(24)
+        book.say(own)
+        book.slider(lambda ax, b: ax.set_title(own), [1], **WORDS)
+    assert shown[0]["text/markdown"].endswith("** 남는 문제")
+    assert HANGUL.search(shown[0]["text/markdown"].split("**")[1])
+    assert shown[1]["text/markdown"] == own
+    assert shown[2][PLOTLY]["layout"]["annotations"][0]["text"] == own
+
+
+@pytest.mark.parametrize("installed", [True, False])
+def test_korean_in_a_title_is_drawn_if_there_is_a_font_and_never_warns(
+    shown, installed, monkeypatch, caplog
+):
+    def picture(title):
+        figure = plt.figure(figsize=(1, 1))
+        figure.suptitle(title)
+        figure.savefig(file := io.BytesIO(), format="raw")
+        plt.close(figure)
+        return file.getvalue()
+
+    if not installed:
+        monkeypatch.setattr(fonts, "_korean_fonts", list)
+    elif not fonts._korean_fonts():  # noqa: SLF001
+        pytest.skip("No Korean font is installed.")
+    with plt.rc_context(), warnings.catch_warnings(action="error"):
+        book.style()
+        assert (picture("한") != picture("글")) == installed  # Missing letters are the same box.
+    assert caplog.records == []

@@ -31,7 +31,7 @@ def git_url(folder):
     if not shutil.which("git"):
         pytest.skip("git is not on PATH")
     # A repository of the working files, so that the test sees changes that are not committed yet.
-    for name in ("nplearn", "data"):
+    for name in ("nplearn", "data", "chapters/_locale"):
         shutil.copytree(ROOT / name, folder / name)
     for name in ("pyproject.toml", "README.md", "LICENSE", ".gitignore"):
         shutil.copy(ROOT / name, folder)

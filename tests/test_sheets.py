@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from nplearn import __version__, book
+from nplearn import book
 from nplearn.__main__ import main
 from nplearn.book.practice import ALL_KINDS, CHAPTERS
 from tests import by_hand
@@ -102,9 +102,7 @@ def test_the_base_install_prints_the_same_sheet_in_another_process(capsys):
     assert printed.stdout == practice(capsys, "--seed", "3", "--solutions"), printed.stderr
 
 
-def test_the_practice_page_installs_this_version_and_the_list_names_the_questions_folder(capsys):
-    page = Path(__file__).parents[1] / "chapters" / "practice.md"
-    assert f"/nplearn-{__version__}-py3-none-any.whl[sheets]" in page.read_text(encoding="utf-8")
+def test_the_list_names_the_questions_folder(capsys):
     main(["practice", "--list", "--chapters", "1"])
     folder = Path(capsys.readouterr().err.strip().partition(" are in ")[2])
     assert "[empty-bin]" in (folder / "01-histogram.toml").read_text(encoding="utf-8")

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from faithful import all_catalogues
 from messages import all_pages, catalogues, translated_pages
 from nplearn.book.catalogue import read_catalogue
-from passages import HANGUL
+from nplearn.book.prose import HANGUL
 from tests.test_site import BROKEN_MATHS, SCROLLS_SIDEWAYS, serious_findings
 from tests.test_site_practice import CLEAR, variants
 
@@ -56,7 +56,7 @@ def test_links_lead_somewhere_and_large_files_are_shared(site, korean):
         for runtime in page.select("script#runtime"):
             assert (site / "ko" / "chapters" / json.loads(runtime.string)["folder"]).is_dir()
     files = {path.suffix for path in (site / "ko").rglob("*")}
-    assert not files & {".wasm", ".whl", ".zip", ".ipynb", ".jpeg", ".woff"}
+    assert not files & {".wasm", ".whl", ".jpeg", ".woff"}
 
 
 def test_english_is_left_only_where_a_translation_is_missing(korean):
@@ -80,7 +80,7 @@ def test_the_edition_says_what_it_is_and_what_stays_english(korean):
     english = {page.stem for page in all_pages()} - {page.stem for page in translated_pages()}
     assert noted == {"00-introduction", *english}
     assert {korean[name].article.section["lang"] for name in english} == {"en"}
-    links = [f'a[href="{name}.html"]' for name in english] + [".dropdown-download-buttons a"]
+    links = [f'a[href="{name}.html"]' for name in english] + ["a[href*=mybinder]"]
     assert all("(영어)" in link.text for link in korean["00-introduction"].select(", ".join(links)))
 
 

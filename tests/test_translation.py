@@ -13,12 +13,12 @@ from faithful import all_catalogues, faults, report
 from messages import PROBLEMS, catalogues
 from nplearn.book.catalogue import read_catalogue, translations
 from nplearn.book.language import _, language
+from nplearn.book.plot_words import plot_messages
 from nplearn.book.practice import KINDS
 from nplearn.book.practice.command import main
 from nplearn.book.practice.page import page
 from nplearn.book.practice.solution import solution
 from passages import MARKDOWN, passages
-from plot_words import plot_messages
 
 PAGE, GLOSSARY = Path("01-histogram.po"), Path("c-glossary.po")
 ENGLISH = "The **density** $p(x)$ of five waits is −0.25, as `pdf` and [chapter 3](03.ipynb#a) say."

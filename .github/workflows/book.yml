@@ -42,6 +42,8 @@ jobs:
           cache: pip
           cache-dependency-path: constraints.txt
       - run: .ci/run
+        env: # A downloaded notebook installs the package from here. The variable SITE_URL overrides it.
+          NPLEARN_SITE_URL: ${{ vars.SITE_URL || format('https://{0}.github.io/{1}', github.repository_owner, github.event.repository.name) }}
       - uses: actions/upload-pages-artifact@v5
         with:
           path: _build/html

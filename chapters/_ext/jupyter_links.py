@@ -1,29 +1,40 @@
 """Point the links in downloaded pages at JupyterLab's anchors, which differ from the site's."""
 
 import re
-from functools import cache
-from pathlib import Path
 
-import nbformat
 from myst_parser.mdit_to_docutils.base import default_slugify
 
-LINK = re.compile(r"\]\(([\w-]+\.(?:ipynb|md))?#([\w-]+)\)")
+from nplearn.book.language import translated
+
+LINK = re.compile(r"\]\(([\w-]+\.(?:ipynb|md))?(?:#([\w-]+))?\)")
+Anchors = dict[str, str]
 
 
-@cache
-def anchors(page: Path) -> dict[str, str]:
-    """Map the site's anchor of each heading to JupyterLab's, which keeps capitals and signs."""
-    text = page.read_text(encoding="utf-8")
-    if page.suffix == ".ipynb":
-        cells = nbformat.reads(text, as_version=4).cells
-        text = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
-    titles = [re.sub(r"[`*]", "", title) for title in re.findall(r"(?m)^#+ (.+)", text)]
-    return {default_slugify(title): title.replace(" ", "-") for title in titles}
+def anchors(english: str) -> Anchors:
+    """Map the site's anchor of each heading to JupyterLab's, which is the heading as it reads."""
+
+    def plain(title: str) -> str:
+        return re.sub(r"[`*]", "", title)
+
+    titles = re.findall(r"(?m)^#+ (.+)", english)
+    return {
+        default_slugify(plain(title)): plain(translated(title)).replace(" ", "-")
+        for title in titles
+    }
 
 
-def with_jupyter_links(text: str, page: Path) -> str:
+def lab_name(name: str) -> str:
+    return name.replace(".ipynb", "-lab.ipynb")
+
+
+def with_jupyter_links(text: str, page: str, files: dict[str, Anchors], *, lab: bool) -> str:
+    """From a lab notebook, a link leads to a lab notebook if that has the section."""
+
     def relink(link: re.Match[str]) -> str:
-        anchor = anchors(page.with_name(link[1] or page.name)).get(link[2], link[2])
-        return f"]({link[1] or ''}#{anchor})"
+        name, anchor = link[1] or page, link[2]
+        in_lab = files.get(lab_name(name)) if lab else None
+        target = lab_name(name) if in_lab and (not anchor or anchor in in_lab) else name
+        address = "" if anchor and target == (lab_name(page) if lab else page) else target
+        return f"]({address}#{files[target].get(anchor, anchor)})" if anchor else f"]({address})"
 
     return LINK.sub(relink, text)

@@ -83,9 +83,8 @@ def box(cell: str, notebook: str) -> str:
     data = html.escape(json.dumps(exercise))
     still = _(
         "The book's website can run this exercise in the page, but this copy cannot. Do it in the "
-        'notebook. Get "All chapters (.zip)" from the site\'s download menu, open `@notebook` in '
-        "JupyterLab, and run its first code cell. Then complete the function in this exercise's "
-        "cell, and run that cell.",
+        "notebook. Open `@notebook` as [Run the notebooks](run.md) describes, and run the cells "
+        "above this exercise. Then complete the function in its cell, and run that cell.",
         notebook=notebook,
     )
     return BOX.format(name=name, starter=starter, still=still, exercise=data, **labels())

@@ -10,7 +10,6 @@ from typing import Any
 
 from markdown_it import MarkdownIt
 from site_repository import repository
-from site_theme import download_menu
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
@@ -43,8 +42,8 @@ def link_other_edition(app: Sphinx, page: str, template: str, context: Any, doct
 def notice() -> str:
     origin = _(
         "**A language model translated this edition, and no native speaker has checked it.** "
-        "Where the editions differ, follow the English one. Code, its output, the labels in "
-        "still figures and the downloads are in English."
+        "Where the editions differ, follow the English one. Code, its output and the labels in "
+        "still figures are in English."
     )
     if repository():
         how = _("To send a correction, open an issue at @link.", link=f"<{repository()}/issues>")
@@ -65,9 +64,6 @@ def add_notes(app: Sphinx, page: str, template: str, context: Any, doctree: Any)
         body = context["body"].replace("</h1>", f"</h1>\n{note}", 1)
         body = body.replace("<section ", '<section lang="en" ', 1)
         context["body"] = body.replace("<h1>", '<h1 lang="ko">', 1)
-    for button in download_menu(context):
-        if button["type"] == "link":
-            button["text"] = _("@title (in English)", title=button["text"])
 
 
 def with_particles_joined(html: str) -> str:
@@ -86,6 +82,6 @@ def setup(app: Sphinx) -> dict[str, Any]:
     app.add_css_file("edition.css", priority=880)
     app.connect("config-inited", add_switch)
     app.connect("html-page-context", link_other_edition)
-    app.connect("html-page-context", add_notes, priority=950)  # After the menu is filled.
+    app.connect("html-page-context", add_notes, priority=950)
     app.connect("html-page-context", join_particles)
     return {"parallel_read_safe": True}

@@ -7,7 +7,7 @@ from docutils import nodes
 from site_search import GLOSSARY
 from sphinx.application import Sphinx
 
-from passages import HANGUL
+from nplearn.book.prose import HANGUL
 
 # Unicode lists the syllables by their first consonant, 588 for each. A double one counts as single.
 INITIALS, SYLLABLES = "ㄱㄱㄴㄷㄷㄹㅁㅂㅂㅅㅅㅇㅈㅈㅊㅋㅌㅍㅎ", 588

@@ -18,9 +18,9 @@ from site_citations import with_citations
 from sphinx.application import Sphinx
 
 from nplearn import book
-from nplearn.book.language import _, translated
-from passages import PLOTLY
-from plot_words import translate_plot
+from nplearn.book.language import _
+from nplearn.book.plot_words import PLOTLY, translate_plot
+from nplearn.book.prose import CAPTION
 
 SAVED_PICTURE = r'src="\.\./_images/([0-9a-f]{16}\.\w+)"'
 CLASS_COLUMN = re.compile(r"<th>fraud</th>\s*</tr>\s*</thead>")  # It stays in view on a phone.
@@ -69,12 +69,10 @@ def site_outputs(cell: Any, pictures: Path, chapters: Path) -> list[Any]:
         kind = "image/jpeg" if "image/jpeg" in metadata else "image/png"
         if alt := metadata.get(kind, {}).get("alt"):
             picture = Path(os.path.relpath(save(output.data[kind], kind, pictures), chapters))
-            caption = next(outputs).data["text/markdown"].removeprefix("**Figure.** ")
+            caption = next(outputs).data["text/markdown"].removeprefix(CAPTION)
             options = f":alt: {json.dumps(alt, ensure_ascii=False)}\n\n{with_citations(caption)}"
             found += [markdown(f"````{{figure}} {picture.as_posix()}\n{options}\n````")]
             if PLOTLY in output.data:
-                label = output.data[PLOTLY]["layout"]["sliders"][0]["currentvalue"]
-                label["prefix"] = translated(label["prefix"])
                 translate_plot(output.data[PLOTLY])
                 plot = json.dumps(output.data[PLOTLY], separators=(",", ":"))
                 still = _(

@@ -4,7 +4,7 @@ import shutil
 from pathlib import Path
 from typing import Any
 
-from site_theme import add_to_footer, download_menu, menu_link
+from site_theme import add_to_footer, download_menu, in_english, menu_link
 from sphinx.application import Sphinx
 
 from nplearn.book.language import _
@@ -17,7 +17,8 @@ def printed_book(app: Sphinx) -> Path:
 
 def link_pdf(app: Sphinx, page: str, template: str, context: Any, doctree: Any) -> None:
     if printed_book(app).exists():
-        url, text = context["pathto"](printed_book(app).name, 1), _("The whole book (PDF)")
+        url = context["pathto"](printed_book(app).name, 1)
+        text = in_english(_("The whole book (PDF)"))
         add_to_footer(context, url, text)
         download_menu(context).append(menu_link(url, text, "fa-book"))
 

@@ -8,7 +8,7 @@ import os
 from typing import Any
 from urllib.parse import urlencode
 
-from site_theme import add_to_footer, download_menu, menu_link
+from site_theme import add_to_footer, download_menu, in_english, menu_link
 from sphinx.application import Sphinx
 
 from nplearn.book.language import _
@@ -29,7 +29,8 @@ def link_repository(app: Sphinx, page: str, template: str, context: Any, doctree
     if context.get("page_source_suffix") == ".ipynb":
         commit = f"{os.environ['GITHUB_REPOSITORY']}/{os.environ['GITHUB_SHA']}"
         binder = f"https://mybinder.org/v2/gh/{commit}?urlpath=lab/tree/{page}.ipynb"
-        download_menu(context).append(menu_link(binder, _("Run on Binder"), "fa-rocket"))
+        text = in_english(_("Run on Binder"))
+        download_menu(context).append(menu_link(binder, text, "fa-rocket"))
 
 
 def setup(app: Sphinx) -> dict[str, Any]:

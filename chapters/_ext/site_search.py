@@ -23,7 +23,7 @@ NOT_PROSE = """script, style, form, button, summary, .headerlink, .toctree-wrapp
 BLOCKS = ["p", "div", "li", "dt", "dd", "td", "th", "pre", "br"]
 GLOSSARY = f"chapters/{messages.GLOSSARY}"
 # They are not optional, but teach no course.
-REFERENCE_PAGES = re.compile(f"chapters/{messages.ENGLISH_ONLY.pattern}")
+REFERENCE_PAGES = re.compile(r"chapters/(?:[d-z]-|run\b)")
 
 
 class NameTerms(SphinxTransform):

@@ -19,6 +19,12 @@ MARKS = {
 LABEL_ENDS = {"optional": ":", "difficulty": "."}
 
 
+def is_beyond_notes(title: str, opening: str) -> bool:
+    """Tell by a section's title and its first paragraph, both as plain English text."""
+    marked = MARKS["optional"].fullmatch(opening) or "Uses an optional section." in opening
+    return bool(marked) or title == "Further reading"
+
+
 class ReadMarks(SphinxTransform):
     """Turn the English marks of the source into classes, before anything is translated.
 
@@ -38,9 +44,7 @@ class ReadMarks(SphinxTransform):
             found = {
                 "exercise": title.startswith("Exercise "),
                 "solution": title == "Solution",
-                BEYOND: title == "Further reading"
-                or MARKS["optional"].fullmatch(opening)
-                or "Uses an optional section." in opening,
+                BEYOND: is_beyond_notes(title, opening),
             }
             section["classes"] += [name for name, holds in found.items() if holds]
 

@@ -6,6 +6,8 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
+from nplearn.book.language import _, current_language
+
 # In chapters/_static, beside book.js and book.css. Each may use those before it.
 SCRIPTS = ["element", "typed-number", "answers", "plot", "sliders", "wide", "printing"]
 STYLES = ["wide", "figures", "exercises", "print"]
@@ -26,6 +28,11 @@ def download_menu(context: Any) -> list[dict[str, Any]]:
 
 def menu_link(url: str, text: str, icon: str) -> dict[str, Any]:
     return {"type": "link", "url": url, "text": text, "icon": f"fas {icon}"}
+
+
+def in_english(text: str) -> str:
+    """Say, in another edition, that a link leads to English."""
+    return text if current_language() == "en" else _("@title (in English)", title=text)
 
 
 def add_to_footer(context: Any, url: str, text: str) -> None:

@@ -16,7 +16,7 @@ from messages import listed_pages
 
 ROOT = Path(__file__).resolve().parents[2]
 # The Korean pages use the English edition's copies of these large files.
-SHARED = r"(?:_images/|_sources/|_static/mathjax/|pyodide-|nplearn[-.])"
+SHARED = r"(?:_images/|_static/mathjax/|pyodide-|nplearn[-.](?!chapters))"
 LINK_TO_SHARED = re.compile(rf'((?:href=|src=|"folder": )")((?:\.\./)*{SHARED})')
 
 

@@ -12,7 +12,8 @@ from pathlib import Path
 
 from messages import FOLDER, GLOSSARY, PROBLEMS, QUESTIONS
 from nplearn.book.catalogue import read_catalogue, with_closed_emphasis
-from passages import HANGUL, MARKDOWN
+from nplearn.book.prose import HANGUL
+from passages import MARKDOWN
 
 NUMBER = re.compile(r"(?:(?<![\w)%])[−-])?\d+(?:,\d{3})*(?:\.\d+)*%?")
 PLACE = re.compile(r"@\{?([A-Za-z_]\w*)", re.A)

@@ -22,7 +22,7 @@ SITE, PROBLEMS, QUESTIONS = (
     LOCALE / "ko/questions.po",
 )
 EDITORS = FOLDER / "editors.po"
-ENGLISH_ONLY = re.compile(r"[d-z]-")  # The appendices for reference.
+ENGLISH_ONLY = re.compile(r"[d-hj-z]-")  # The appendices for reference, but not the teachers'.
 GLOSSARY = "c-glossary"
 LETTER_RANGE = re.compile(r"[A-Z] to [A-Z]")  # The Korean glossary has its own order.
 # Each chapter has these, and they must read the same in all.
@@ -114,7 +114,7 @@ def catalogues() -> dict[Path, dict[str, str]]:
     pages = {FOLDER / f"{page.stem}.po": list(in_page(page)) for page in translated_pages()}
     common = [one for page in pages.values() for one in page if is_the_sites(one)]
     editors = sorted([*BOOK.glob("case_*.py"), *BOOK.glob("coding*.py")])
-    extensions = sorted(CHAPTERS.glob("_*/site_*.py"))
+    extensions = sorted([*CHAPTERS.glob("_ext/*.py"), *CHAPTERS.glob("_tools/site_*.py")])
     scripts = sorted([*CHAPTERS.glob("_static/*.js"), *CHAPTERS.glob("_templates/*.html")])
     shared = {
         PROBLEMS: in_python(file for file in sorted(BOOK.rglob("*.py")) if file not in editors),

@@ -11,13 +11,13 @@ from markdown_it import MarkdownIt
 from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
-from plot_words import plot_messages
+from nplearn.book.plot_words import PLOTLY, plot_messages
+from nplearn.book.prose import CAPTION, is_korean, on_one_line
 
 MARKDOWN = MarkdownIt().enable("table").use(deflist_plugin)
 MARKDOWN.use(dollarmath_plugin, double_inline=True)
-HANGUL = re.compile("[가-힣]")
 WORDS_IN_MATHS = re.compile(r"\\text\{[^{}]*[a-z]{2}[^{}]*\}")
-PLOTLY, SLIDER = "application/vnd.plotly.v1+json", "label of a slider, before its value"
+SLIDER = "label of a slider, before its value"
 IN_PLOT = "short label in a slider's plot; each place is a number"
 KINDS = {"heading_open": "heading", "th_open": "table heading", "td_open": "table cell"}
 
@@ -27,20 +27,10 @@ class Passage(NamedTuple):
     kind: str = ""  # A note for the translator.
 
 
-def on_one_line(text: str) -> str:
-    return re.sub(r"\s*\n\s*", " ", text.strip())
-
-
 def has_english(text: str) -> bool:
     """Tell whether there is a word outside code and maths, or in the ``\\text`` of maths."""
     prose = re.sub(r"`[^`]*`|\$+[^$]*\$+|\]\([^)]*\)|<[^<>]*>", "", text)
     return bool(re.search("[A-Za-z]{2}", prose) or WORDS_IN_MATHS.search(text))
-
-
-def is_korean(text: str) -> bool:
-    """English prose may quote a Korean word, but it does not start or end with one."""
-    words = re.findall(r"[^\W\d]+", re.sub(r"`[^`]*`|\([^()]*\)", "", text))
-    return any(HANGUL.search(word) for word in words[:1] + words[-1:])
 
 
 def all_passages(markdown: str) -> Iterator[Passage]:
@@ -81,7 +71,7 @@ def output_passages(outputs: list[Any]) -> Iterator[Passage]:
             yield Passage(slider["currentvalue"]["prefix"], SLIDER)
             yield from (Passage(label, IN_PLOT) for label in plot_messages(output["data"][PLOTLY]))
         text = "".join(output.get("data", {}).get("text/markdown", ""))
-        caption = text.removeprefix("**Figure.** ")
+        caption = text.removeprefix(CAPTION)
         for passage in passages(caption):
             yield passage if caption == text else Passage(passage.text, "caption")
 

@@ -24,7 +24,8 @@ import mock_exam
 from messages import EDITORS, ENGLISH_ONLY, FOLDER, PROBLEMS, QUESTIONS, SITE
 from nplearn.book.catalogue import translations
 from nplearn.book.language import _, language, set_language, translated
-from passages import HANGUL, all_passages, has_english, is_korean, on_one_line
+from nplearn.book.prose import HANGUL, is_korean, on_one_line
+from passages import all_passages, has_english
 
 TEXTS = (nodes.title, nodes.paragraph, nodes.caption, nodes.term, nodes.math_block, nodes.image)
 STILL_ENGLISH = "language-en"  # The writer turns this class into lang="en".

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 if TYPE_CHECKING:
     from .exercises import Exercise
     from .figures import BLACK, BLUE, GREEN, GREY, ORANGE, PURPLE, RED, SKY, rug, say, show, style
+    from .language import use_language
     from .sliders import slider
 
 __all__ = [
@@ -26,8 +27,13 @@ __all__ = [
     "show",
     "slider",
     "style",
+    "use_language",
 ]
-_HOMES = dict.fromkeys(__all__, "figures") | {"Exercise": "exercises", "slider": "sliders"}
+_HOMES = dict.fromkeys(__all__, "figures") | {
+    "Exercise": "exercises",
+    "slider": "sliders",
+    "use_language": "language",
+}
 
 
 def __getattr__(name: str) -> Any:

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 from IPython.display import display
 
+from .language import _
 from .marking import ANSWER_FIGURES, AnswerKey
+from .prose import translated_markdown
 
 
 @dataclass(frozen=True)
@@ -60,14 +62,17 @@ class Exercise:
 
     def _reply(self, value: Any, after_a_comma: tuple) -> str:
         if value is None:
-            return "Replace `None` with your answer and run the cell. A wrong answer gets a hint."
+            return _(
+                "Replace `None` with your answer and run the cell. A wrong answer gets a hint."
+            )
         entries = np.asarray(value, dtype=object).ravel()
         if after_a_comma or len(entries) != 1:
-            return "The answer is one number, with no comma: type `0.25` or `1500`."
+            return _("The answer is one number, with no comma: type `0.25` or `1500`.")
         if not isinstance(entries[0], Real):
-            return (
+            return _(
                 "The answer is one number, with no quotes and no unit. Type it as Python, such as "
                 "`0.25`, `2 / (5 * 3)` or `10 ** 0.5`."
             )
         verdict, message = self.key.reply(float(entries[0]))
-        return f"**{message}** {self.hint}" if verdict == "wrong" else f"**{message}**"
+        hint = translated_markdown(self.hint)
+        return f"**{message}** {hint}" if verdict == "wrong" else f"**{message}**"

@@ -12,6 +12,10 @@ from IPython.display import display
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from .fonts import fall_back_on_korean
+from .language import translated
+from .prose import CAPTION, translated_markdown
+
 # Okabe and Ito's colours stay distinct under the common kinds of colour blindness.
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, GREY, BLACK = "#CC79A7", "#56B4E9", "#808080", "#222222"
@@ -19,7 +23,7 @@ WIDTH = 6.0  # Inches. Shrunk to a phone's width, 12-point text is still 10 pixe
 
 
 def style() -> None:
-    """Give Matplotlib the book's colours and sizes."""
+    """Give Matplotlib the book's colours and sizes, and a Korean font if one is installed."""
     plt.rc("figure", figsize=(WIDTH, 3.4), facecolor="white")
     plt.rc("figure.constrained_layout", use=True)
     plt.rc("font", size=12)
@@ -31,6 +35,7 @@ def style() -> None:
     plt.rc("legend", fontsize=11, frameon=False, handlelength=1.5)
     plt.rc("lines", linewidth=2, markersize=5)
     plt.rc("image", cmap="cividis")
+    fall_back_on_korean()
 
 
 def rug(ax: Axes, x: Any, color: str = BLACK, **line: Any) -> None:
@@ -41,7 +46,7 @@ def rug(ax: Axes, x: Any, color: str = BLACK, **line: Any) -> None:
 
 def say(text: str) -> None:
     """Show Markdown, so that a sentence can quote a computed number."""
-    display({"text/markdown": inspect.cleandoc(text)}, raw=True)
+    display({"text/markdown": translated_markdown(inspect.cleandoc(text))}, raw=True)
 
 
 def show(caption: str, *, alt: str) -> None:
@@ -62,8 +67,8 @@ def publish(figure: Figure, caption: str, alt: str, richer: dict[str, Any]) -> N
     options["optimize"] = True  # Smaller files of the same picture.
     file = io.BytesIO()
     figure.savefig(file, format=kind, dpi=170, pil_kwargs=options)
-    caption, alt = " ".join(caption.split()), " ".join(alt.split())
+    caption, alt = " ".join(caption.split()), translated(" ".join(alt.split()))
     picture = {f"image/{kind}": base64.b64encode(file.getvalue()).decode(), "text/plain": alt}
     shape = {"width": round(100 * figure.get_figwidth()), "alt": alt}
     display(picture | richer, metadata={f"image/{kind}": shape}, raw=True)
-    say(f"**Figure.** {caption}")
+    say(CAPTION + caption)

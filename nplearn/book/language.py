@@ -13,16 +13,18 @@ Find $\hat p(x)$ with $d_{3}(x) = 2.5$.
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from contextvars import ContextVar
 from pathlib import Path
 from string import Template
+from types import SimpleNamespace
 
 from .catalogue import translations
 
 LOCALE = Path(__file__).with_name("locale")  # Holds a folder of .po files for each language.
 LANGUAGES = {"en": "English", "ko": "한국어"}
-ENGLISH: tuple[str, dict[str, str]] = ("en", {})
-_in_force = ContextVar("language", default=ENGLISH)
+# The pages' catalogues: a wheel has a copy, and a clone has them beside the chapters.
+PAGES = [LOCALE.with_name("page_locale"), LOCALE.parents[2] / "chapters" / "_locale"]
+# Not a context variable, which some kernels forget between cells.
+_in_force = SimpleNamespace(code="en", catalogue={})
 
 
 class Message(Template):
@@ -31,28 +33,41 @@ class Message(Template):
 
 def set_language(code: str, *more: Path) -> None:
     """Translate from now on, with the package's catalogues and any `more`."""
-    _in_force.set((code, translations(*more, *sorted((LOCALE / code).glob("*.po")))))
+    _in_force.catalogue = translations(*sorted((LOCALE / code).glob("*.po")), *more)
+    _in_force.code = code
+
+
+def use_language(code: str, page: str) -> None:
+    """Show a notebook's sentences, captions, sliders and checks in "en" or "ko" from now on.
+
+    `page` is the chapter's name, such as "01-histogram". Text with no translation stays English.
+    """
+    if code not in LANGUAGES:
+        raise ValueError(f"The book has no language {code!r}. Use one of {', '.join(LANGUAGES)}.")
+    folder = next(folder for folder in PAGES if folder.exists()) / code
+    paths = [folder / f"{name}.po" for name in ("site", "editors", page)]
+    set_language(code, *filter(Path.exists, paths))
 
 
 @contextmanager
 def language(code: str) -> Iterator[None]:
     """Translate the messages that are made inside a `with` block."""
-    before = _in_force.get()
+    before = vars(_in_force).copy()
     if code != current_language():
         set_language(code)
     try:
         yield
     finally:
-        _in_force.set(before)
+        vars(_in_force).update(before)
 
 
 def current_language() -> str:
-    return _in_force.get()[0]
+    return _in_force.code
 
 
 def translated(text: str) -> str:
     """Translate a text that has no places, such as one from a data file."""
-    return _in_force.get()[1].get(text, text)
+    return _in_force.catalogue.get(text, text)
 
 
 def _(message: str, /, **places: object) -> str:

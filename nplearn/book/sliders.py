@@ -7,6 +7,7 @@ from typing import Any
 from matplotlib.figure import Figure
 
 from .figures import GREY, WIDTH, publish
+from .plot_words import PLOTLY, translate_plot
 from .traces import Json, annotations, axis, traces
 
 
@@ -33,8 +34,9 @@ def slider(
 
     names = [value if isinstance(value, str) else f"{value:,.6g}" for value in values]
     plot = _plotly_figure(figures, names, label, range(len(values))[start])
+    translate_plot(plot)
     figures[start].suptitle(f"{label}: {names[start]}", fontsize="medium")
-    publish(figures[start], caption, alt, {"application/vnd.plotly.v1+json": plot})
+    publish(figures[start], caption, alt, {PLOTLY: plot})
 
 
 def _hold_axes_still(figures: list[Figure]) -> None:

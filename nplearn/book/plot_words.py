@@ -5,8 +5,9 @@ from collections.abc import Iterator
 from string import ascii_lowercase
 from typing import Any
 
-from nplearn.book.language import _
+from .language import _, translated
 
+PLOTLY = "application/vnd.plotly.v1+json"
 SHOWN = {"text", "ticktext"}  # Plotly's keys for titles, notes and the labels of ticks.
 NUMBER = re.compile(r"\d+(?:[.,]\d+)*")
 WORD = re.compile(r"(?<!&)\b[A-Za-z]{3}")  # Not a symbol, and not an entity such as &gt;.
@@ -25,7 +26,7 @@ def labels(part: Any, shown: bool = False) -> Iterator[tuple[Any, Any]]:
 def message(text: str) -> str:
     """Turn "peaks: 2" into "peaks: @a", so that one message serves every frame."""
     letters = iter(ascii_lowercase)
-    return NUMBER.sub(lambda number: f"@{next(letters)}", text)
+    return NUMBER.sub(lambda number: f"@{next(letters)}", text, count=len(ascii_lowercase))
 
 
 def plot_messages(plot: dict[str, Any]) -> list[str]:
@@ -33,6 +34,10 @@ def plot_messages(plot: dict[str, Any]) -> list[str]:
 
 
 def translate_plot(plot: dict[str, Any]) -> None:
+    label = plot["layout"]["sliders"][0]["currentvalue"]
+    label["prefix"] = translated(label["prefix"])
     for part, key in labels(plot):
-        numbers = zip(ascii_lowercase, NUMBER.findall(part[key]), strict=False)
-        part[key] = _(message(part[key]), **dict(numbers))
+        english = message(part[key])
+        if translated(english) != english:  # A reader's own text is no template.
+            numbers = zip(ascii_lowercase, NUMBER.findall(part[key]), strict=False)
+            part[key] = _(english, **dict(numbers))
