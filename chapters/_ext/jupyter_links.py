@@ -34,7 +34,7 @@ def with_jupyter_links(text: str, page: str, files: dict[str, Anchors], *, lab: 
         name, anchor = link[1] or page, link[2]
         in_lab = files.get(lab_name(name)) if lab else None
         target = lab_name(name) if in_lab and (not anchor or anchor in in_lab) else name
-        address = "" if anchor and target == (lab_name(page) if lab else page) else target
+        address = "" if not link[1] and target == (lab_name(page) if lab else page) else target
         return f"]({address}#{files[target].get(anchor, anchor)})" if anchor else f"]({address})"
 
     return LINK.sub(relink, text)
