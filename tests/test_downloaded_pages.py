@@ -1,7 +1,7 @@
 """What the build makes of a page for a reader to download."""
 
 import pytest
-from downloaded_pages import prose, versions
+from downloaded_pages import markdown_cells, versions
 from jupyter_links import with_jupyter_links
 from lab_notebooks import lab_cells
 from nbformat.v4 import new_code_cell, new_markdown_cell
@@ -58,8 +58,9 @@ def test_a_link_from_a_lab_stays_among_labs_where_it_can():
 
 @pytest.mark.parametrize("page", translated_pages(), ids=lambda page: page.stem)
 def test_a_download_has_each_passage_that_the_parser_finds_in_korean(page):
-    _name, content = next(versions(page))
-    english = prose(content)
+    _name, english = next(versions(page))
+    if page.suffix == ".ipynb":
+        english = "\n\n".join(cell.source for cell in markdown_cells(english))
     with language("ko"):
         use_language("ko", page.stem)
         korean = translated_markdown(english)

@@ -116,11 +116,17 @@ def test_each_link_between_downloaded_pages_has_jupyterlabs_anchor(site, edition
         page.name: BeautifulSoup(MarkdownIt().render(markdown(page)), "html.parser")
         for page in (site / edition / "_sources" / "chapters").iterdir()
     }
-    # JupyterLab's anchor is the heading's text, with hyphens for its spaces.
+    # JupyterLab's anchor is the heading's text, with hyphens for its spaces, or its cell's id.
     headings = {
         f"{name}#{heading.text.replace(' ', '-')}"
         for name, page in pages.items()
         for heading in page.select("h1, h2, h3, h4")
+    }
+    headings |= {
+        f"{page.name}#cell-id={cell.id}"
+        for page in (site / edition / "_sources" / "chapters").glob("*.ipynb")
+        for cell in nbformat.read(page, 4).cells
+        if cell.cell_type == "markdown" and re.search("(?m)^#+ ", cell.source)
     }
     links = {
         name * link["href"].startswith("#") + unquote(link["href"])

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import nbformat
-from jupyter_links import anchors, lab_name, with_jupyter_links
+from jupyter_links import Anchors, anchors, lab_name, with_jupyter_links
 from lab_notebooks import lab_cells
 from set_up_cell import WHEEL, opening_cells
 from site_api import HELP_BLOCK, as_text
@@ -48,12 +48,6 @@ def markdown_cells(notebook: Any) -> list[Any]:
     return [cell for cell in notebook.cells if cell.cell_type == "markdown"]
 
 
-def prose(content: Any) -> str:
-    if isinstance(content, str):
-        return content
-    return "\n\n".join(cell.source for cell in markdown_cells(content))
-
-
 def shown(notebook: Any) -> list[Any]:
     outputs = (output for cell in notebook.cells for output in cell.get("outputs", []))
     return [output for output in outputs if "data" in output]
@@ -89,7 +83,7 @@ def downloads(pages: list[Path]) -> dict[str, str]:
         with language(current_language()):
             use_language(current_language(), page.stem)
             for name, english in versions(page):
-                headings[name] = anchors(prose(english))
+                headings[name] = anchors(english)
                 if page.suffix == ".md":
                     made.append((page, name, translated_markdown(exams.get(name, english))))
                 else:
@@ -97,7 +91,7 @@ def downloads(pages: list[Path]) -> dict[str, str]:
     return {name: linked(content, page.name, name, headings) for page, name, content in made}
 
 
-def linked(content: Any, page: str, name: str, headings: dict[str, dict[str, str]]) -> str:
+def linked(content: Any, page: str, name: str, headings: dict[str, Anchors]) -> str:
     def relinked(text: str) -> str:
         return with_jupyter_links(text, page, headings, lab=name != page)
 

@@ -1,6 +1,7 @@
 """Point the links in downloaded pages at JupyterLab's anchors, which differ from the site's."""
 
 import re
+from typing import Any
 
 from myst_parser.mdit_to_docutils.base import default_slugify
 
@@ -10,17 +11,22 @@ LINK = re.compile(r"\]\(([\w-]+\.(?:ipynb|md))?(?:#([\w-]+))?\)")
 Anchors = dict[str, str]
 
 
-def anchors(english: str) -> Anchors:
-    """Map the site's anchor of each heading to JupyterLab's, which is the heading as it reads."""
+def titles(markdown: str) -> list[str]:
+    return re.findall(r"(?m)^#+ (.+)", markdown)
 
-    def plain(title: str) -> str:
-        return re.sub(r"[`*]", "", title)
 
-    titles = re.findall(r"(?m)^#+ (.+)", english)
-    return {
-        default_slugify(plain(title)): plain(translated(title)).replace(" ", "-")
-        for title in titles
-    }
+def plain(title: str) -> str:
+    return re.sub(r"[`*]", "", title)
+
+
+def anchors(english: Any) -> Anchors:
+    """Map the site's anchor of each heading, in a text or a notebook, to JupyterLab's."""
+    if isinstance(english, str):
+        places = {title: plain(translated(title)).replace(" ", "-") for title in titles(english)}
+    else:  # JupyterLab does not find a Korean heading by its words.
+        cells = [cell for cell in english.cells if cell.cell_type == "markdown"]
+        places = {title: f"cell-id={cell.id}" for cell in cells for title in titles(cell.source)}
+    return {default_slugify(plain(title)): place for title, place in places.items()}
 
 
 def lab_name(name: str) -> str:
