@@ -172,7 +172,8 @@ def test_a_class_has_equal_sheets_with_other_numbers_and_a_true_key(capsys, tmp_
 
 def test_a_printed_class_has_typeset_maths_a_page_each_and_names_as_text(capsys, tmp_path, browser):
     names = ["김민수", "<b>$x$ *y* _z_", "=A1+1", "@home", "Mar 1", "O'Neil"]
-    (tmp_path / "names.txt").write_text("\n".join(["Name", *names]), encoding="utf-8")
+    listed = "\n".join(f'"{name}"' for name in ["Name", *names])
+    (tmp_path / "names.txt").write_text(listed, encoding="utf-8")
     arguments = "--students", tmp_path / "names.txt", "--output", tmp_path / "quiz.html"
     practice(capsys, "--kinds", "mahalanobis", "fat-tails", "--title", "<i>Quiz", *arguments)
     in_key = [row["name"] for row in read_key(tmp_path / "quiz-key.csv")[::2]]
