@@ -136,10 +136,14 @@ def _rows_behind(n: Array | None, N: Array) -> Array:
     return np.where(N > 0, counts, " (borrowed)")
 
 
-def _cell(value: Any) -> str:
+def _cell(value: Any, figures: int = 5) -> str:
+    """Write a number with five figures, or more if its cents or its range's two ends need them."""
     if isinstance(value, pd.Interval):
-        text = f"{_cell(value.left)} to {_cell(value.right)}"
-        return text.replace("-inf to", "up to").replace("to inf", "upwards")
+        while (low := _cell(value.left, figures)) == (high := _cell(value.right, figures)):
+            figures += 1
+        return f"{low} to {high}".replace("-inf to", "up to").replace("to inf", "upwards")
     if pd.isna(value) is True:
         return "missing"
-    return f"{value:.12g}" if isinstance(value, float) else str(value)
+    if not isinstance(value, float | np.floating):
+        return str(value)
+    return f"{value:.{max(figures, min(len(f'{abs(value):.0f}') + 2, 15))}g}"

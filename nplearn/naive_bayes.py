@@ -115,7 +115,11 @@ class NaiveBayes(Estimator):
         The name is scikit-learn's. For the classes' scores, see `predict_joint_log_proba`.
         """
         predicted = self.predict(X)
-        right = predicted == np.asarray(_inputs.read_labels(y, len(predicted)))
+        labels = np.asarray(_inputs.read_labels(y, len(predicted)))
+        if labels.dtype.kind in "OU":
+            codes, texts = _inputs.factorise(labels)
+            labels = np.asarray(as_index([*_inputs.spelled_as(texts, self.classes_), None]))[codes]
+        right = predicted == labels
         return float(np.average(right, weights=sample_weight))
 
     def explain(self, row: Any) -> Explanation:
@@ -140,11 +144,12 @@ class NaiveBayes(Estimator):
         default likelihood shows its factors at up to seven values. A constant feature has no rows.
         """
         self._require_fit()
+        (column,) = _inputs.spelled_as([column], self._likelihoods)
         _inputs.one_of(column, self._likelihoods, "column")
         return self._likelihoods[column].table().set_axis(as_index(self.classes_), axis="columns")
 
     def _fit(self, columns: dict[Any, Cells], classes: Classes) -> None:
-        features, k = self.features or {}, float(self.smoothing)
+        features, k = _inputs.with_keys_as(self.features or {}, columns), float(self.smoothing)
 
         def fit_column(j: Any) -> Likelihood:
             with blaming(f"Column {j!r}"):

@@ -161,7 +161,10 @@ class Parzen(SampleDistribution):
 
     def _logpdf(self, q: Array) -> Array:
         z = self._warped(q)
-        return self._windows.logpdf(z) + self._log_slope(z)
+        log_p = self._windows.logpdf(z)
+        if self.warp_:  # Divide by x in each column. At x ≤ 0, the density is 0 already.
+            log_p -= np.nan_to_num(z, neginf=0).reshape(len(z), -1).sum(axis=1)
+        return log_p
 
     def _cdf(self, q: Array) -> Array:
         return self._windows.cdf(self._warped(q))
@@ -187,10 +190,6 @@ class Parzen(SampleDistribution):
 
     def _unwarped(self, z: Array) -> Array:
         return np.exp(z).clip(*self._support) if self.warp_ else z
-
-    def _log_slope(self, z: Array) -> Array | float:
-        """Return log dz/dx, which is −z in each column if z = ln x. At x ≤ 0 it plays no part."""
-        return -np.nan_to_num(z, neginf=0).reshape(len(z), -1).sum(axis=1) if self.warp_ else 0
 
     def band(self, q: Any, level: float = 0.95, seed: Any = 0) -> tuple[Any, Any]:
         """Return ``(low, high)``, a pointwise bootstrap band for the estimate at `q`.

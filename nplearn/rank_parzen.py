@@ -5,7 +5,7 @@ import pandas as pd
 import scipy
 
 from ._inputs import Array, Cells, Classes, present, read_numbers
-from ._samples import Column
+from ._samples import Column, tally
 from ._solvers import bin_of
 from .likelihoods import Counted
 
@@ -52,17 +52,19 @@ class RankParzen(Counted):
     def __init__(self, x: Array, classes: Classes, k: float) -> None:
         # 1. Score the values of all classes together, and cut between the cells.
         column = Column.of(present(x))
-        u = (np.cumsum(column.counts) - column.counts / 2) / np.sum(column.counts)
+        u = np.cumsum(column.counts)
+        u -= column.counts / 2
+        u /= column.counts.sum()
         above = np.searchsorted(u, KNOTS)
-        knots = np.flatnonzero(np.bincount(np.append(above - 1, above).clip(0, len(u) - 1)))
+        knots = tally(np.sort(np.append(above - 1, above)).clip(0, len(u) - 1))[0]
         self.values, z = column.values, rank_score(column.values[knots], u[knots])
         cells = np.arange(np.rint(z[0] / CELL), np.rint(z[-1] / CELL) + 1) * CELL
         self.cuts = np.interp(cells[1:] - CELL / 2, z, self.values[knots])
         self.shown = self.values[np.searchsorted(u[:-1], [0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])]
         # 2. Count each class, and the distinct values, in each cell.
         n = classes.count(bin_of(x, self.cuts), len(cells))
-        below = np.searchsorted(self.values, self.cuts, "right")
-        self.distinct = np.diff(below, prepend=0, append=len(self.values)).clip(1)
+        below = self.values.searchsorted(np.concatenate([[-np.inf], self.cuts, [np.inf]]), "right")
+        self.distinct = np.maximum(below[1:] - below[:-1], 1)
         # 3. Give each class a bandwidth. One imagined row lends it the whole column's variance.
         N = n.sum(axis=1) + 1
         variance = (_squares(n, cells) + _squares(n.sum(axis=0), cells) / n.sum()) / N

@@ -10,6 +10,8 @@ from ._solvers import fit_weights, rows_to_hold_out
 from .likelihoods import Counted
 from .naive_bayes import NaiveBayes
 
+MOST_CLASSES = 1000  # The work grows with their square.
+
 
 def weighted_posterior(priors: Array, factors: Array, w: Array, a: Array) -> Array:
     """Equation (8.3) for one row. `factors` holds p(xⱼ | C), shaped (features, classes)."""
@@ -64,6 +66,11 @@ class WeightedNaiveBayes(NaiveBayes):
     """
 
     def _fit(self, columns: dict[Any, Cells], classes: Classes) -> None:
+        if (C := len(classes.sizes)) > MOST_CLASSES:
+            raise ValueError(
+                f"y has {C:,} classes, over the limit of {MOST_CLASSES:,}. If these are names "
+                "or IDs, pass the class column. Otherwise merge classes, or use NaiveBayes."
+            )
         # 1. Fit the likelihoods, and count the missing cells of each class.
         super()._fit(columns, classes)
         missing = {j: _is_missing(cells) for j, cells in columns.items()}

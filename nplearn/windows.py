@@ -56,10 +56,13 @@ class Windows:
         """
         log_sum, finite = np.full(len(x), -np.inf), np.isfinite(x).reshape(len(x), -1).all(axis=1)
         for image, _, share in self._images(x):
+            if self.kernel.jumps and x.ndim == 1:  # Allow for values typed onto an edge.
+                radius = self.kernel.radius * self.L[0, 0]
+                image = image + edge_slack(abs(image) + radius, self.sample.precision, radius)
             if (rows := finite & (share > 0)).any():
                 so_far, log_share = log_sum[rows], np.log(share[rows])
                 if x.ndim == 1:
-                    more = self.line.log_total(self._off_edge(image[rows]), so_far)
+                    more = self.line.log_total(image[rows], so_far)
                 else:
                     more = self._space.log_total(image[rows], np.ones(len(so_far)))
                 log_sum[rows] = np.logaddexp(so_far, more + log_share)
@@ -190,15 +193,6 @@ class Windows:
         """The number of images beyond each bound that the widest kernel may reach."""
         reach = self.kernel.reach(LOG_NEGLIGIBLE) * self.L[0, 0] * self._stretch.max()
         return 1 + int(min(np.ceil(reach / np.ptp(self.sample.bounds)), MOST_IMAGES))
-
-    def _off_edge(self, x: Array) -> Array:
-        """Move x a last bit up, so that a value typed onto a box's edge goes where it belongs."""
-        radius = self.kernel.radius * self.L[0, 0]
-        return (
-            x + edge_slack(abs(x) + radius, self.sample.precision, radius)
-            if self.kernel.jumps
-            else x
-        )
 
     def _margin(self, j: int) -> "Windows":
         """Return Gaussian kernels on column j alone, which show where its grid needs points."""

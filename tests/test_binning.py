@@ -120,3 +120,12 @@ def test_a_missing_value_is_skipped_and_has_no_bin(binner, copies):
     x = pd.Series([0, None, 1, 8, 9] * copies, dtype="Int64")
     assert binner(2).fit_transform(x).tolist() == [0, -1, 0, 1, 1] * copies
     assert binner(2).fit(x).transform(np.nan) == -1
+
+
+@pytest.mark.parametrize("offset", [0, 1.7e9])
+def test_many_bins_of_a_long_column_are_those_of_a_binary_search(offset):
+    x = offset + np.random.default_rng(0).standard_cauchy(40_000).round(3)
+    binner = EqualFrequency(100).fit(x)
+    q = np.append(x, [-np.inf, np.inf, -1e300, 1e300])
+    np.testing.assert_array_equal(binner.transform(q), np.searchsorted(binner.thresholds_, q))
+    assert binner.transform(np.append(x, np.nan))[-1] == -1

@@ -59,7 +59,13 @@ def test_smoothing_gives_every_class_the_same_share_of_g():
 # The default's outer kernels are wider in a small class, so "far" begins further out for it.
 @pytest.mark.parametrize(
     ("density", "far"),
-    [(npl.Histogram(), 5), (npl.NaiveEstimator(), 5), (npl.Parzen("sj"), 5), (npl.Parzen(), 10), (npl.Parzen(kernel="epanechnikov"), 10)],
+    [
+        (npl.Histogram(), 5),
+        (npl.NaiveEstimator(), 5),
+        (npl.Parzen("sj"), 5),
+        (npl.Parzen(), 10),
+        (npl.Parzen(kernel="epanechnikov"), 10),
+    ],
     ids=repr,
 )
 @pytest.mark.parametrize("zeros", [0, 300])

@@ -1,5 +1,8 @@
 """Data as they come from work: codes for "missing", blurred decimals, long tails and labels."""
 
+import re
+import unicodedata
+
 import matplotlib.figure
 import numpy as np
 import pandas as pd
@@ -163,3 +166,55 @@ def test_only_the_outermost_loop_shows_progress(monkeypatch, capsys):
     list(progress([1, 2], 2, "later"))
     shown = capsys.readouterr().err
     assert ("outer" in shown, "inner" in shown, "later" in shown) == (True, False, True)
+
+
+def decomposed(text):
+    return unicodedata.normalize("NFD", text)
+
+
+def test_two_unicode_forms_of_a_word_are_one():
+    cities, y = (
+        ["부산", decomposed("부산"), "서울", "서울"],
+        ["합격", decomposed("합격"), "탈락", "탈락"],
+    )
+    region, priors = decomposed("지역"), {decomposed("탈락"): 0.5, "합격": 0.5}
+    model = npl.NaiveBayes({region: npl.Categorical()}, priors=priors).fit({"지역": cities}, y)
+    assert_allclose(np.sort(model.table(region), axis=0), [[0.25, 0.25], [0.75, 0.75]])
+    assert model.score({region: cities}, y) == 1
+    table = pd.DataFrame(PLANE, columns=["키", "몸무게"])
+    other = table.rename(columns=decomposed).iloc[:, ::-1]
+    assert_allclose(
+        npl.Parzen(other.std()).fit(table).pdf(other),
+        npl.Parzen(PLANE.std(0, ddof=1)).fit(PLANE).pdf(PLANE),
+    )
+
+
+@pytest.mark.parametrize(
+    "levels", [["0", "1", "2", "3+"], ["2", "3", "4", "5more"], ["1", "2", "?"]]
+)
+def test_a_scale_of_numerals_and_words_is_counted(levels):
+    model = npl.NaiveBayes().fit({"children": levels * 2}, [0] * len(levels) + [1] * len(levels))
+    assert list(model.table("children").index) == levels
+
+
+@pytest.mark.parametrize("cells", [["1,800.11", "56.75", "?"], [*map(str, range(20, 60)), "60+"]])
+def test_amounts_as_text_are_refused(cells):
+    with pytest.raises(ValueError, match="numbers as text"):
+        npl.NaiveBayes().fit({"amount": cells}, np.arange(len(cells)) % 2)
+
+
+def test_identifiers_as_classes_are_refused():
+    with pytest.raises(ValueError, match="10,000 classes"):
+        npl.WeightedNaiveBayes().fit(np.arange(10_000.0), np.arange(10_000))
+
+
+@pytest.mark.parametrize(
+    ("x", "label"),
+    [
+        (10 + 3 * Z, r"0 = 10\.019 \(\d\.\d{,4} to \d\d\.\d{,3}\) "),
+        (37.5 + Z / 1e4, r"\(37\.4999\d* to 37\.5"),
+    ],
+)
+def test_explain_gives_a_few_figures_that_tell_the_ends_apart(x, label):
+    explanation = npl.NaiveBayes().fit(x, np.arange(200) % 2).explain([x[100]])
+    assert re.search(label, repr(explanation))

@@ -37,5 +37,7 @@ from .tables import (
     read_row,
     read_training_table,
     refuse_numbers_as_text,
+    spelled_as,
     warn_of_unseen,
+    with_keys_as,
 )

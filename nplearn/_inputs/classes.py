@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from .checks import Array, as_numbers, differ
-from .tables import Cells, as_cells, encode
+from .tables import Cells, as_cells, encode, with_keys_as
 
 
 class Classes:
@@ -46,7 +46,8 @@ class Classes:
 
     def in_order(self, setting: Any, name: str) -> list[Any]:
         """Return a setting's values in the order of the classes, which must be just its keys."""
-        setting = setting.to_dict() if isinstance(setting, pd.Series) else setting
+        if isinstance(setting, Mapping | pd.Series):
+            setting = with_keys_as(dict(setting), self.labels)
         if not isinstance(setting, Mapping) or set(setting) != set(self.labels):
             raise ValueError(
                 f"{name} is {setting!r}. Pass a dict whose keys are the classes {self.labels}."

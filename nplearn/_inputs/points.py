@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from .checks import Array, as_numbers
-from .tables import as_table
+from .tables import as_table, spelled_as
 
 
 def in_fitted_order(q: Any, names: list[Any]) -> Any:
@@ -16,6 +16,7 @@ def in_fitted_order(q: Any, names: list[Any]) -> Any:
     labelled = isinstance(q, pd.DataFrame | pd.Series | dict)
     if not labelled or len(names) == 1 or len(set(names)) < len(names):
         return q
+    names = spelled_as(names, q.keys())
     if missing := [name for name in names if name not in q]:
         if names[0] == 0:  # The columns were only numbered, so they go by position.
             return q

@@ -8,6 +8,7 @@ import pandas as pd
 
 from .checks import Array, as_numbers, positive_number
 from .rounding import edge_slack
+from .tables import spelled_as
 
 
 def read_bandwidths(bandwidth: Any, names: list[Any], d: int) -> Array:
@@ -33,6 +34,7 @@ def _by_name(bandwidth: Any, names: list[Any]) -> Any:
     """Match a labelled bandwidth, such as X.std() or X.cov(), to the fitted columns."""
     if not isinstance(bandwidth, pd.Series | pd.DataFrame) or None in names:
         return bandwidth
+    names = spelled_as(names, bandwidth.index)
     if all(axis.is_unique and set(axis) == set(names) for axis in bandwidth.axes):
         return bandwidth.loc[names] if bandwidth.ndim == 1 else bandwidth.loc[names, names]
     if all(isinstance(axis, pd.RangeIndex) for axis in bandwidth.axes):  # It has no labels.

@@ -2,8 +2,9 @@
 
 import inspect
 import re
+import unicodedata
 import warnings
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Real
 from typing import Any
 
@@ -18,6 +19,21 @@ NUMBER_KINDS = ("integer", "floating", "mixed-integer-float", "decimal", "empty"
 TIME_KINDS = ("date", "time", "period")
 # 1,800.11 and 56,75 and -1e3, also with a currency or per cent sign.
 NUMBER_AS_TEXT = re.compile(r"[-+−(\s$€£¥₩]*[.,]?\d[\d.,'’\s]*([eE][-+]?\d+)?[)\s%$€£¥₩]*")
+MOST_NUMERALS = 12  # Levels of a scale such as 0, 1, 2 and "3+". More are amounts.
+
+
+def spelled_as(labels: Iterable[Any], known: Iterable[Any]) -> list[Any]:
+    """Write each label as it is among the `known`. Unicode has two forms of a word such as 부산."""
+
+    def composed(label: Any) -> Any:
+        return unicodedata.normalize("NFC", label) if isinstance(label, str) else label
+
+    spellings = {composed(label): label for label in known}
+    return [spellings.get(composed(label), label) for label in labels]
+
+
+def with_keys_as(mapping: Mapping[Any, Any], known: Iterable[Any]) -> dict[Any, Any]:
+    return dict(zip(spelled_as(mapping, known), mapping.values(), strict=True))
 
 
 def read_columns(X: Any, names: list[Any] | None = None) -> dict[Any, Cells]:
@@ -44,6 +60,7 @@ def read_columns(X: Any, names: list[Any] | None = None) -> dict[Any, Cells]:
         raise ValueError(f"The columns {nested} hold arrays. Give each value a column of its own.")
     if names is None:
         return columns
+    columns = with_keys_as(columns, names)
     if missing := [name for name in names if name not in columns]:
         if numbered and len(missing) == len(names) and not isinstance(X, Mapping):
             return _by_position(list(columns.values()), names)
@@ -66,7 +83,7 @@ def read_training_table(X: Any, features: Any, k: Any) -> dict[Any, Cells]:
         raise ValueError(f"smoothing is {k!r}. Pass a finite number of at least 0.")
     if not isinstance(features, Mapping | None):
         raise ValueError(f"features is {features!r}. Pass a dict from column to model.")
-    for name in features or ():
+    for name in spelled_as(features or (), columns):
         one_of(name, columns, "features key")
     return columns
 
@@ -125,7 +142,11 @@ def factorise(column: Cells) -> tuple[Array, Array]:
         codes, found = pd.factorize(column, size_hint=256)  # Levels are usually few.
     except TypeError as error:
         raise ValueError(f"A cell is not a single value ({error}). Use text or numbers.") from None
-    return codes, np.asarray(found)
+    found = np.asarray(found)
+    if found.dtype.kind in "OU" and not all(str(value).isascii() for value in found):
+        merged, found = pd.factorize(pd.Series(spelled_as(found, found), dtype=object).to_numpy())
+        codes = np.append(merged, MISSING)[codes]
+    return codes, found
 
 
 def holds_numbers(column: Cells) -> bool:
@@ -147,7 +168,8 @@ def refuse_numbers_as_text(levels: Array) -> None:
     """Refuse levels that are mostly numbers, since counting them would ignore their order."""
     texts = [str(level) for level in levels[:: len(levels) // 1000 + 1]]  # Enough to tell a half.
     numbers = [text for text in texts if NUMBER_AS_TEXT.fullmatch(text)]
-    if len(numbers) > len(texts) / 2:
+    scale = len(numbers) < len(texts) <= MOST_NUMERALS and all(map(str.isdigit, numbers))
+    if len(numbers) > len(texts) / 2 and not scale:
         raise ValueError(
             f"It holds numbers as text, or mixed with text, such as {numbers[-1]!r}. Convert it "
             "(pandas.read_csv takes thousands=, decimal= and na_values=), or declare it "

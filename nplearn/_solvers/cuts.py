@@ -36,17 +36,18 @@ def _by_table(limits: Array, x: Array) -> Array:
     """Look up how many limits have a smaller prefix, and search only where one more is passed."""
 
     def prefix(values: Array) -> Array:
-        return (values - limits[len(limits) // 2]).astype(np.float32).view(np.uint32) >> 16
+        single = (values - limits[len(limits) // 2]).astype(np.float32)
+        return (single.view(np.uint32) >> 16).astype(np.intp)
 
     def look_up(block: Array) -> Array:
-        bins = table.take(prefix(block))
-        (beyond,) = np.nonzero(block > next_limits.take(bins))
+        bins = table[prefix(block)]
+        (beyond,) = np.nonzero(block > next_limits[bins])
         bins[beyond] = np.searchsorted(limits, block[beyond])
         return bins
 
     table = np.where(np.isnan(PREFIXES), MISSING, PREFIXES[prefix(limits)].searchsorted(PREFIXES))
     next_limits = np.append(limits, np.inf)
-    return blockwise(look_up, x)
+    return blockwise(look_up, x, 2 * BLOCK)
 
 
 def cuts_between_ties(allowed: Array, bins: int) -> Array:

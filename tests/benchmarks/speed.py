@@ -149,8 +149,8 @@ def equal_frequency(rng):
 
 
 def bayes(rng):
-    y = rng.integers(2, size=1_000_000)
-    numbers = pd.DataFrame({f"x{j}": rng.normal(0.2 * j * y) for j in range(4)})
+    y = rng.integers(2, size=600_000)
+    numbers = pd.DataFrame({f"x{j}": rng.normal(0.2 * j * y) for j in range(6)})
     words = np.array(["none", "rent", "own", "free", "other", "unknown"])
     text = pd.DataFrame({f"c{j}": words[rng.integers(5, size=len(y)) + y] for j in range(4)})
     table = numbers.join(text)
@@ -167,7 +167,7 @@ def bayes(rng):
         return scores / scores.sum(axis=1, keepdims=True)
 
     peers = {"scikit-learn encoder and two models": theirs}
-    return Job("Naive Bayes, 1e6 rows", ours, peers, relative_error, 1e-8)
+    return Job("Naive Bayes, 6e5 rows of 6 numbers and 4 texts", ours, peers, relative_error, 1e-8)
 
 
 def importing():

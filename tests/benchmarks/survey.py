@@ -1,5 +1,6 @@
 """Time every public call with its default settings, on five kinds of data and at three sizes."""
 
+import tracemalloc
 import warnings
 from collections.abc import Callable
 from functools import partial
@@ -23,6 +24,7 @@ SHAPES = {
     "far-clustered": lambda size, rng: rng.normal(1e4 * (rng.random((size[0], 1)) < 0.3), 1, size),
 }
 LARGE, SMALL = (1000, 10_000, 100_000), (100, 1000, 10_000)
+MILLION = 10**6  # At this size, the memory is measured too.
 MOST_QUERIES, SKLEARN = 1000, "scikit-learn"
 
 
@@ -116,13 +118,16 @@ def density_calls():
         yield f"Parzen{label}", Call(parzen(pdf), "SciPy", kde, sizes, d)
         yield f"KNNDensity{label}", Call(estimating(npl.KNNDensity()), SKLEARN, knn, sizes, d)
         yield f"SmoothKNNDensity{label}", Call(estimating(npl.SmoothKNNDensity()), sizes=sizes, d=d)
+    yield "Parzen, long", Call(parzen(pdf), sizes=(10_000, 100_000, MILLION))
     yield "Parzen.cdf", Call(parzen(npl.Parzen.cdf), "SciPy", by_queries(their_cdf), SMALL)
     yield "Parzen.ppf", Call(parzen(lambda p, x: p.ppf(levels(x))))
     resample = whole(lambda x: stats.gaussian_kde(x).resample())
     yield "Parzen.sample", Call(parzen(lambda p, x: p.sample(len(x))), "SciPy", resample)
     yield "Parzen.grid", Call(parzen(lambda p, x: p.grid()), "SciPy", whole(their_grid))
     yield "Parzen.grid, 2-D", Call(parzen(lambda p, x: p.grid(128)), d=2)
-    yield "Parzen.plot", Call(parzen(lambda p, x: p.plot(matplotlib.figure.Figure().subplots())))
+    plot = parzen(lambda p, x: p.plot(matplotlib.figure.Figure().subplots()))
+    yield "Parzen.plot", Call(plot)
+    yield "Parzen.plot, 2-D", Call(plot, d=2)
     yield "Parzen.band, 200 points", Call(parzen(lambda p, x: p.band(x[:200])))
     yield "Parzen, adaptive", Call(parzen(pdf, adaptive=True))
     yield "Parzen, Epanechnikov", Call(parzen(pdf, kernel="epanechnikov"))
@@ -174,6 +179,14 @@ def their_grid(x):
     return stats.gaussian_kde(x)(np.linspace(x.min(), x.max(), 512))
 
 
+def peak_megabytes(function, x):
+    tracemalloc.start()
+    function(x)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak / 1e6
+
+
 def compare():
     """Yield a row for each call, kind of data and size, with the seconds of each library."""
     rng = np.random.default_rng(0)
@@ -185,4 +198,5 @@ def compare():
                 with warnings.catch_warnings(action="ignore"):
                     theirs = call.theirs(x) if call.theirs else None
                 row = {"call": name, "peer": call.peer, "n": n, "data": shape}
-                yield row | {"ours": ours, "theirs": theirs}
+                memory = peak_megabytes(call.ours, x) if n >= MILLION else None
+                yield row | {"ours": ours, "theirs": theirs, "megabytes": memory}
