@@ -12,6 +12,7 @@ from .bandwidth import auto
 from .density import SampleDistribution
 from .histogram import chosen_width
 from .kernels import named_kernel
+from .window_grid import window_grid
 from .windows import Windows
 
 WIDTH_PER_SD = np.sqrt(12)  # A window of width b has the standard deviation b / √12.
@@ -83,4 +84,4 @@ class NaiveEstimator(SampleDistribution):
         return self._windows.draw(n, rng)
 
     def _grid(self, size: int) -> Grid:
-        return self._windows.grid(size)
+        return window_grid(self._windows, size)

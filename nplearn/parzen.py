@@ -6,14 +6,15 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from . import bootstrap
 from ._drawing import Grid
 from ._inputs import Array, one_of, positive_number, random_generator, read_bandwidths, read_bounds
 from ._samples import Sample
-from ._solvers import bootstrap_band
 from .bandwidth import RULES
 from .density import SampleDistribution
 from .kernels import named_kernel
 from .widths import abramson, by_neighbours
+from .window_grid import smooth_points, window_grid
 from .windows import Windows
 
 
@@ -176,10 +177,10 @@ class Parzen(SampleDistribution):
         return self._unwarped(self._windows.draw(n, rng))
 
     def _smooth_points(self) -> Array:
-        return self._unwarped(self._windows.smooth_points())
+        return self._unwarped(smooth_points(self._windows))
 
     def _grid(self, size: int) -> Grid:
-        axes, values = self._windows.grid(size)
+        axes, values = window_grid(self._windows, size)
         if self.warp_:
             values = values / np.exp(sum(np.ix_(*axes)))
         return tuple(map(self._unwarped, axes)), values
@@ -208,12 +209,10 @@ class Parzen(SampleDistribution):
         """
         if positive_number(level, "level") >= 1:
             raise ValueError(f"level is {level}. Pass a number between 0 and 1, such as 0.95.")
-        rng = random_generator(seed)
+        seed = random_generator(seed).integers(2**62)
 
         def limits(points: Array) -> Array:
-            z, windows = self._warped(points), self._windows
-            groups, sizes = windows.grouped(self._rows)
-            ratios = bootstrap_band(groups.log_terms, z, groups.sample.counts, sizes, level, rng)
+            ratios = bootstrap.band(self._windows, self._rows, self._warped(points), level, seed)
             return self._pdf(points) * ratios
 
         low, high = self._evaluate(limits, q, (np.zeros((2, 1)), np.zeros((2, 1))))

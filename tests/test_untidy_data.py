@@ -41,6 +41,11 @@ def test_the_cdf_at_a_huge_code_holds_half_its_kernel():
     assert fitted.cdf(3.4e38) == pytest.approx(3.5 / 4)
 
 
+def test_a_huge_code_leaves_the_band_of_the_others_alone():
+    near, huge = (npl.Parzen(0.3).fit([*Z, code]).band([0, 2]) for code in (-99, -3.4e38))
+    assert_allclose(huge, near)
+
+
 def test_queries_that_floating_point_cannot_part_do_not_hang():
     x, q = np.append(Z, 3.4e38), np.append(Z, np.linspace(1e38, 3e38, 300))
     pilot = log_parzen(x, x, 0.3)

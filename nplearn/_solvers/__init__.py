@@ -4,7 +4,6 @@ The rest of the package imports from here, and not from the files inside.
 """
 
 # ruff: noqa: F401
-from .bootstrap import bootstrap_band
 from .class_fit import fit_class
 from .cross_validation import CrossValidation
 from .cuts import bin_of, cuts_between_ties
