@@ -55,7 +55,7 @@ class Parzen(SampleDistribution):
         (SciPy's if d > 1), ``"sj"`` Sheather and Jones's (d = 1 only), and ``"cv"`` least-squares
         cross-validation. ``"auto"`` is this package's own rule, in which each kernel's width
         follows its neighbours. If a single column has no negative value and no `bounds`, it also
-        folds the estimate at 0.
+        folds the estimate at 0: the mass below 0 is reflected, all but the share 1 / (N + 1).
     kernel : str, default "gaussian"
         ``"gaussian"``, ``"box"`` or ``"epanechnikov"``; in one dimension also ``"triangular"``,
         ``"biweight"``, ``"triweight"``, ``"tricube"``, ``"cosine"`` or ``"exponential"``.

@@ -18,6 +18,7 @@ from .windows import Windows
 WHOLE, NEIGHBOURS = 1000, 16
 PROBES = 256  # Rows of a thinned sample, from which the kernel's shape and size are judged.
 ROUNDS = 6  # Of reshaping. Each can make the kernel several times thinner.
+FAR = 1e6  # In bandwidths. A wider gap counts as this wide, or it would swamp the other columns.
 WIDER = 1.05  # The likelihood's own width leaves a little more squared error.
 
 
@@ -50,17 +51,20 @@ def by_neighbours(sample: Sample, kernel: Kernel, fold: bool) -> Windows:
 def _in_space(sample: Sample) -> tuple[Array, Array]:
     """Return L, and each row's h = c d^α. Its kernel has the covariance h² L Lᵀ."""
     rows, dimensions, gaps = sample.distinct_rows()[0], sample.dimensions, sample.gaps
-    x, N = sample.points - sample.points[rows[0]], len(rows)
+    b, N = np.array([auto(marginal) for marginal in sample.marginals]), len(rows)
+    x = np.column_stack(list(map(_with_gaps_closed, sample.marginals, FAR * b)))
     rows = rows[evenly(N, max(WHOLE, NEIGHBOURS * np.sqrt(N)))]
     k, probes = round(len(rows) / np.sqrt(N)), evenly(len(rows), PROBES if N > WHOLE else N)
     weights = sample.usual(rows[probes])  # Rows on a heap would flatten the kernel onto it.
 
     # 1. Reshape the kernel until a row's k nearest neighbours lie equally in all directions.
-    L = np.diag([auto(marginal) for marginal in sample.marginals])
+    L, doubt = np.diag(b), (dimensions / len(rows)) ** 2
     for _ in range(ROUNDS):
-        L = L @ _neighbourhood(
-            whitened(x[rows], L), probes, weights, k, whitened(np.diag(gaps / 2), L)
-        )
+        offsets = _offsets(whitened(x[rows], L), probes, weights, k)
+        # Few rows cannot show a shape in many columns, so the first kernel keeps a share.
+        first = whitened(np.diag(b), L)
+        first *= np.sqrt(doubt) * np.linalg.norm(offsets) / np.linalg.norm(first)
+        L = L @ _cholesky_of(np.vstack([offsets, first, whitened(np.diag(gaps / 2), L)]))
 
     # 2. Find d, the distance to the k-th nearest, in units of its median.
     z = whitened(x, L)
@@ -68,10 +72,11 @@ def _in_space(sample: Sample) -> tuple[Array, Array]:
     unit = np.median(d[rows])
     L, z, d = L * unit, z[rows] / unit, d / unit
 
-    # 3. Choose c and α. A thinned sample needs wider kernels than all the rows do.
+    # 3. Choose c and α. The rows that were judged need wider kernels than the whole sample does.
     squares = scipy.spatial.distance.cdist(z, z[probes], "sqeuclidean")
     log_c, alpha = left_out_size(squares, d[rows], probes, weights, dimensions)
-    thinned = (len(rows) / min(N, sample.size)) ** (1 / (dimensions + 4))
+    independent = max(N, min(column.description.effective_size for column in sample.marginals))
+    thinned = (len(rows) / min(independent, sample.size)) ** (1 / (dimensions + 4))
     h = WIDER * np.exp(log_c) * thinned * d**alpha
 
     # 4. No kernel is narrower than half a gap. H is the kernel of the median row.
@@ -80,15 +85,26 @@ def _in_space(sample: Sample) -> tuple[Array, Array]:
     return L * typical, h / typical
 
 
-def _neighbourhood(z: Array, probes: Array, weights: Array, k: int, half_gaps: Array) -> Array:
-    """Return the Cholesky factor of the covariance of the offsets to the k nearest rows."""
+def _with_gaps_closed(column: Sample, widest: float) -> Array:
+    """Return the column from 0 up, with no gap between values wider than `widest`."""
+    values = column.distinct[0]
+    closed = np.cumsum(np.diff(values, prepend=values[0]).clip(max=widest))
+    return closed[np.searchsorted(values, column.points)]
+
+
+def _offsets(z: Array, probes: Array, weights: Array, k: int) -> Array:
+    """Return the offsets to the k nearest rows, weighted so that Σ o oᵀ is their covariance."""
     squares = scipy.spatial.distance.cdist(z[probes], z, "sqeuclidean")
     kth = np.partition(squares, k)[:, k]
     i, t = np.nonzero(squares <= kth[:, None] * (1 + FLOAT_ERROR))  # With all that tie for k-th.
     # Every neighbourhood is scaled to the median one, so that sparse rows do not decide alone.
     shares = weights[i] / weights[i].sum()
-    offsets = (z[t] - z[probes[i]]) * np.sqrt(shares * np.median(kth) / kth[i])[:, None]
-    R = np.asarray(np.linalg.qr(np.vstack([offsets, half_gaps]), mode="r"))
+    return (z[t] - z[probes[i]]) * np.sqrt(shares * np.median(kth) / kth[i])[:, None]
+
+
+def _cholesky_of(offsets: Array) -> Array:
+    """Return the Cholesky factor of Σ o oᵀ, without the loss of digits in forming that sum."""
+    R = np.asarray(np.linalg.qr(offsets, mode="r"))
     return R.T * np.sign(R.diagonal())
 
 

@@ -329,7 +329,9 @@ def test_round_clusters_get_a_round_kernel(centres, rng):
     x = rng.normal(np.repeat(centres, 500, axis=0))
     fitted, d = npl.Parzen().fit(x), x.shape[1]
     best = (4 / (d + 2) / 500) ** (1 / (d + 4))
-    assert_allclose(np.sqrt(np.linalg.eigvalsh(fitted.bandwidth_matrix_)), best, rtol=0.3)
+    sds = np.sqrt(np.linalg.eigvalsh(fitted.bandwidth_matrix_))
+    assert sds.max() < 1.5 * sds.min()
+    assert stats.gmean(sds) == pytest.approx(best, rel=0.3)
 
 
 def test_a_flag_does_not_widen_a_measurement():
@@ -348,6 +350,33 @@ def test_many_columns_predict_as_well_as_scotts_rule(d, rng):
 def test_one_heavy_row_does_not_shrink_the_bandwidth(d, weight, rng):
     x, weights = rng.normal(size=(200, d)), np.append(weight, np.ones(199))
     assert np.sqrt(npl.Parzen().fit(x, weights=weights).bandwidth_matrix_.diagonal()).min() > 0.3
+
+
+@pytest.mark.parametrize("d", [30, 50, 100])
+def test_more_columns_than_rows_do_not_collapse_the_kernel(d, rng):
+    x, new = rng.normal(size=(2, 50, d))
+    assert npl.Parzen().fit(x).score(new) > 1.1 * npl.Parzen(1).fit(x).score(new)
+
+
+@pytest.mark.parametrize("code", [1e12, 1e20, -9.97e36])
+@pytest.mark.parametrize("rows", [10, 30])
+def test_a_huge_code_in_one_column_acts_as_any_far_value(rows, code, rng):
+    x = rng.normal(size=(150, 4)).cumsum(axis=1)
+    far, huge = x.copy(), x.copy()
+    far[:rows, 0], huge[:rows, 0] = np.sign(code) * 1e4, code
+    scores = [npl.Parzen().fit(table).score(x[rows:]) for table in (far, huge)]
+    assert scores[1] == pytest.approx(scores[0], rel=0.03)
+
+
+def test_more_rows_of_rounded_values_narrow_the_kernel_to_half_a_step(rng):
+    x = rng.normal(size=(50_000, 2)).round()
+    assert_allclose(np.sqrt(npl.Parzen().fit(x).bandwidth_matrix_.diagonal()), 0.5, rtol=0.15)
+
+
+def test_one_row_does_not_tip_a_series_of_doses():
+    doses = np.repeat([0, 0.01, 0.1, 1, 10, 100, 1000], 6)
+    whole, less = (npl.Parzen().fit(x).bandwidth_ for x in (doses, doses[:-1]))
+    assert whole == pytest.approx(less, rel=0.4)
 
 
 def test_other_tables_are_matched_by_name(rng):

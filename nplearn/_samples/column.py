@@ -116,7 +116,9 @@ class Column:
     @property
     def local_scale(self) -> float:
         """The same, but also safe from far clusters: at most the span of so many typical gaps."""
-        return min(self.scale, len(self.values) * self.gap)
+        # Unlike their median, this mean of the middle gaps does not jump when a row is added.
+        middle = np.exp(np.log(self._gaps[GAPS // 4 : -GAPS // 4]).mean())
+        return min(self.scale, len(self.values) * middle)
 
     @cached_property
     def _gaps(self) -> Array:
