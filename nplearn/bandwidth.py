@@ -41,7 +41,7 @@ def cross_validated(sample: Sample) -> float:
     return validation.unit * validation.best
 
 
-def auto(sample: Sample) -> float:
+def auto(sample: Sample, rounds: int = ROUNDS) -> float:
     """The default's b in one dimension: Sheather and Jones's, made safe for ties and fine features.
 
     Their pilots assume a normal density as wide as the sample. Here the rule is solved again with
@@ -56,7 +56,7 @@ def auto(sample: Sample) -> float:
     else:
         unit, pilot = min(s, column.local_scale), 1.0
         pairs = PairsByCell(column.values, column.rest, unit)
-        for _ in range(ROUNDS):
+        for _ in range(rounds):
             b = unit * plug_in_root(pairs, N, pilot, least / unit)
             if pilot <= (pilot := PILOT_MARGIN * b / unit / normal_reference(N)):
                 break

@@ -11,7 +11,7 @@ from ._work import progress, slices, softmax
 from .windows import Windows
 
 RESAMPLES = 1000  # A 2.5% quantile's level then has a standard error of 0.5%.
-ALIKE = 0.2  # Kernels this near in place and width, as a share of it, are redrawn as one group.
+ALIKE = 0.25  # Kernels this near in place and width, as a share of it, are redrawn as one group.
 MOST_TERMS = 2**23  # At once: 64 MB.
 
 

@@ -16,7 +16,7 @@ from .windows import Windows
 # In several dimensions, a sample of over `WHOLE` rows is thinned to bound the work. Its √N-th
 # nearest row stays at least the `NEIGHBOURS`-th, so that d is steady.
 WHOLE, NEIGHBOURS = 1000, 16
-PROBES = 256  # Rows of a thinned sample, from which the kernel's shape and size are judged.
+PROBES = 160  # Rows of a thinned sample, from which the kernel's shape and size are judged.
 ROUNDS = 6  # Of reshaping. Each can make the kernel several times thinner.
 FAR = 1e6  # In bandwidths. A wider gap counts as this wide, or it would swamp the other columns.
 WIDER = 1.05  # The likelihood's own width leaves a little more squared error.
@@ -50,8 +50,13 @@ def by_neighbours(sample: Sample, kernel: Kernel, fold: bool) -> Windows:
 
 def _in_space(sample: Sample) -> tuple[Array, Array]:
     """Return L, and each row's h = c d^α. Its kernel has the covariance h² L Lᵀ."""
-    rows, dimensions, gaps = sample.distinct_rows()[0], sample.dimensions, sample.gaps
-    b, N = np.array([auto(marginal) for marginal in sample.marginals]), len(rows)
+    rows, dimensions = sample.distinct_rows()[0], sample.dimensions
+    columns = [marginal.description for marginal in sample.marginals]
+    independent = max(len(rows), min(column.effective_size for column in columns))
+    # A gap is rounding only so far as rows share values. A little keeps H from being singular.
+    values = np.array([len(column.values) for column in columns])
+    gaps = sample.gaps * np.maximum(1 - values / independent, 0.01)
+    b, N = np.array([auto(column, rounds=1) for column in sample.marginals]), len(rows)
     x = np.column_stack(list(map(_with_gaps_closed, sample.marginals, FAR * b)))
     rows = rows[evenly(N, max(WHOLE, NEIGHBOURS * np.sqrt(N)))]
     k, probes = round(len(rows) / np.sqrt(N)), evenly(len(rows), PROBES if N > WHOLE else N)
@@ -75,7 +80,6 @@ def _in_space(sample: Sample) -> tuple[Array, Array]:
     # 3. Choose c and α. The rows that were judged need wider kernels than the whole sample does.
     squares = scipy.spatial.distance.cdist(z, z[probes], "sqeuclidean")
     log_c, alpha = left_out_size(squares, d[rows], probes, weights, dimensions)
-    independent = max(N, min(column.description.effective_size for column in sample.marginals))
     thinned = (len(rows) / min(independent, sample.size)) ** (1 / (dimensions + 4))
     h = WIDER * np.exp(log_c) * thinned * d**alpha
 

@@ -330,7 +330,7 @@ def test_round_clusters_get_a_round_kernel(centres, rng):
     fitted, d = npl.Parzen().fit(x), x.shape[1]
     best = (4 / (d + 2) / 500) ** (1 / (d + 4))
     sds = np.sqrt(np.linalg.eigvalsh(fitted.bandwidth_matrix_))
-    assert sds.max() < 1.5 * sds.min()
+    assert sds.max() < 1.3 / 0.7 * sds.min()  # Each is within 30% of one size.
     assert stats.gmean(sds) == pytest.approx(best, rel=0.3)
 
 
@@ -377,6 +377,14 @@ def test_one_row_does_not_tip_a_series_of_doses():
     doses = np.repeat([0, 0.01, 0.1, 1, 10, 100, 1000], 6)
     whole, less = (npl.Parzen().fit(x).bandwidth_ for x in (doses, doses[:-1]))
     assert whole == pytest.approx(less, rel=0.4)
+
+
+def test_a_thin_ridge_predicts_about_as_well_as_scipys(rng):
+    pairs = rng.normal(size=(5, 2, 150, 1)) + 0.002 * rng.normal(size=(5, 2, 150, 3))
+    ours = [npl.Parzen().fit(x).logpdf(new) for x, new in pairs]
+    assert (
+        np.mean(ours) > np.mean([stats.gaussian_kde(x.T).logpdf(new.T) for x, new in pairs]) - 0.3
+    )
 
 
 def test_other_tables_are_matched_by_name(rng):

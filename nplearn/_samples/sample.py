@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from .._inputs import DOUBLE_PRECISION, Array, as_sample, require_spread
+from .._work import product
 from .column import FLOAT_ERROR, Column
 from .ties import distinct_rows, tally
 
@@ -193,4 +194,4 @@ def counted(sample: Sample, counts: Any, weights: Any) -> Sample:
 
 def whitened(x: Array, L: Array) -> Array:
     """Return L⁻¹x for each row x. That turns the covariance L Lᵀ into the identity."""
-    return x @ np.linalg.inv(L).T
+    return product(x, np.linalg.inv(L).T)

@@ -14,7 +14,7 @@ import scipy
 
 from .._inputs import Array
 from .._samples import Sample, distinct_rows
-from .._work import BLOCK, SERIAL_PRODUCT, blockwise, log_sum_exp, slices
+from .._work import BLOCK, SERIAL_PRODUCT, blockwise, log_sum_exp, product, slices
 from ..kernels import Gaussian, Kernel
 from .band import NEGLIGIBLE
 
@@ -41,7 +41,7 @@ class Leaf:
         return log_sum_exp(kernel.log_shape(r / np.outer(widths, self.stretch)) + self.log_weights)
 
     def gaussian_total(self, q: Array, widths: Array) -> Array:
-        u = (q - self.centre) @ self.whiten
+        u = product(q - self.centre, self.whiten)
         squares, totals = np.einsum("qi,qi->q", u, u), np.empty(len(q))
         queries = np.column_stack([u, -squares / 2, np.ones(len(q)), widths**2])
         queries /= widths[:, None] ** 2
@@ -92,7 +92,7 @@ class TileSum:
     def _near(self, q: Array, widths: Array, balls: Array) -> Array:
         """Tell which leaves may matter beside the best of their first kernels, at each query."""
         radius, widest, log_most, stretch, log_weight = balls[:, -5:].T[..., None]
-        u, z = ((points - balls[0, :-5]) @ self.whiten for points in (q, balls[:, :-5]))
+        u, z = (product(points - balls[0, :-5], self.whiten) for points in (q, balls[:, :-5]))
         distance = scipy.spatial.distance.cdist(z, u)
         slack = 1e-14 * abs(u).sum(axis=1)  # What rounding may have done to a distance.
         least = log_weight + self.kernel.log_shape((distance + slack) / (stretch * widths))
@@ -116,7 +116,7 @@ class TileSum:
         parts, most = [np.arange(len(x))], max(4 * np.sqrt(len(x)), 256)
         while parts:
             t = parts.pop()
-            z = (x[t] - x[t[0]]) @ self.whiten
+            z = product(x[t] - x[t[0]], self.whiten)
             middle = np.einsum("ti->t", (z - z.mean(axis=0)) ** 2).argmin()
             radii = np.linalg.norm(z - z[middle], axis=1) / self.scale[rows[t]]
             along = z[:, z.var(axis=0).argmax()]
