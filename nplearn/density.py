@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from . import _inputs
-from ._drawing import Grid, few_rows, on_mesh, refined_axis, spanning_points
+from ._drawing import DRAWN_ROWS, Grid, few_rows, on_mesh, refined_axis, spanning_points
 from ._inputs import Array, as_numbers, as_sample, whole_number
 from ._samples import Sample, counted
 from .estimator import Estimator
@@ -246,7 +246,7 @@ class Distribution(Density):
         return self._ppf(np.linspace(1e-4, 1 - 1e-4, count))
 
     def _typical_points(self) -> Array:
-        return self.sample(4000, seed=0)
+        return self.sample(DRAWN_ROWS, seed=0)
 
     def _require_one_dimension(self, method: str) -> None:
         self._require_fit()

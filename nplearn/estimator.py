@@ -112,9 +112,6 @@ def fitted_numbers(estimator: Estimator | None) -> dict[str, Any]:
 
 def _brief(value: Any) -> str:
     """Write a value on one line, with four digits and at most ten items."""
-    if isinstance(value, dict):
-        items = [f"{_brief(k)}: {_brief(v)}" for k, v in value.items()]
-        return "{" + ", ".join(items[:10]) + "}"
     formats: Any = {"float": "{:.4g}".format}
     text = np.array2string(np.asarray(value), separator=", ", threshold=10, formatter=formats)
     return " ".join(text.split())

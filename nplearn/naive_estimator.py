@@ -34,8 +34,8 @@ class NaiveEstimator(SampleDistribution):
     Parameters
     ----------
     width : float or "auto", default "auto"
-        The window's full width b. ``"auto"`` gives the window the standard deviation that
-        :class:`Parzen` would choose, in a whole number of steps if the data are rounded.
+        The window's full width b. ``"auto"`` makes the window's standard deviation the
+        `bandwidth_` of ``Parzen()``, in a whole number of steps if the data are rounded.
 
     Attributes
     ----------

@@ -67,7 +67,8 @@ class Parzen(SampleDistribution):
     adaptive : bool, default False
         Give each observation Abramson's bandwidth :math:`b \sqrt{g / \tilde p(x^t)}`, where
         :math:`\tilde p` is the estimate with the fixed bandwidth b, and g is the geometric mean
-        of :math:`\tilde p(x^t)`.
+        of :math:`\tilde p(x^t)`. With ``"auto"``, these widths replace the default's, and b is √2
+        times the default's.
     warp : "log", optional
         Place the kernels on z = ln x, column by column, so that the density is
         :math:`\hat p(\ln x) / x` and the bandwidth is in the units of z.

@@ -48,7 +48,8 @@ class Windows:
         for image, _, share in self.images(x):
             if self.kernel.jumps and x.ndim == 1:  # Allow for values typed onto an edge.
                 radius = self.kernel.radius * self.L[0, 0]
-                image = image + edge_slack(abs(image) + radius, self.sample.precision, radius)
+                narrowest = radius * self.stretches.min()
+                image = image + edge_slack(abs(image) + radius, self.sample.precision, narrowest)
             if (rows := finite & (share > 0)).any():
                 so_far, log_share = log_sum[rows], np.log(share[rows])
                 if x.ndim == 1:

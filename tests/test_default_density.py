@@ -387,6 +387,12 @@ def test_a_thin_ridge_predicts_about_as_well_as_scipys(rng):
     )
 
 
+def test_a_box_on_a_heap_in_single_precision_covers_its_value():
+    x = np.append(np.full(5000, 100), 100 + 15 * normal_quantiles(5000)).astype(np.float32)
+    fitted = npl.Parzen(kernel="box").fit(x)
+    assert fitted.pdf(100) == pytest.approx(0.5 / (12**0.5 * fitted.widths_[0]), rel=1e-3)
+
+
 def test_other_tables_are_matched_by_name(rng):
     polars = pytest.importorskip("polars")
     columns = {"a": rng.normal(size=50), "b": rng.normal(100, 30, 50)}
