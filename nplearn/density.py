@@ -140,7 +140,7 @@ class Density(Estimator):
         self._require_fit()
         picture = Picture(*self._outline(), self._typical_points(), self._columns)
         if self.n_features_in_ == 1:
-            return draw_curve(picture, self._smooth_points(), ax, fill, style)
+            return draw_curve(picture, self._smooth_points(picture.typical), ax, fill, style)
         return draw_contours(picture, shares, ax, fill, style)
 
     def _read(self, x: Any) -> Sample:
@@ -176,9 +176,9 @@ class Density(Estimator):
         """Return points that are spread as the mass is, from which a plot finds its bulk."""
         return self._drawn_rows
 
-    def _smooth_points(self) -> Array:
+    def _smooth_points(self, typical: Array) -> Array:
         """Return typical points, but few from any thin peak. The view must suit them too."""
-        return self._typical_points()
+        return typical
 
     def _grid(self, size: int) -> Grid:
         if self.n_features_in_ == 1:

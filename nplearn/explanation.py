@@ -139,8 +139,9 @@ def _rows_behind(n: Array | None, N: Array) -> Array:
 def _cell(value: Any, figures: int = 5) -> str:
     """Write a number with five figures, or more if its cents or its range's two ends need them."""
     if isinstance(value, pd.Interval):
-        while (low := _cell(value.left, figures)) == (high := _cell(value.right, figures)):
+        while value.length and _cell(value.left, figures) == _cell(value.right, figures):
             figures += 1
+        low, high = _cell(value.left, figures), _cell(value.right, figures)
         return f"{low} to {high}".replace("-inf to", "up to").replace("to inf", "upwards")
     if pd.isna(value) is True:
         return "missing"

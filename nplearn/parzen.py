@@ -177,7 +177,7 @@ class Parzen(SampleDistribution):
     def _draw(self, n: int, rng: np.random.Generator) -> Array:
         return self._unwarped(self._windows.draw(n, rng))
 
-    def _smooth_points(self) -> Array:
+    def _smooth_points(self, typical: Array) -> Array:
         return self._unwarped(smooth_points(self._windows))
 
     def _grid(self, size: int) -> Grid:

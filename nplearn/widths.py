@@ -63,12 +63,12 @@ def _in_space(sample: Sample) -> tuple[Array, Array]:
     weights = sample.usual(rows[probes])  # Rows on a heap would flatten the kernel onto it.
 
     # 1. Reshape the kernel until a row's k nearest neighbours lie equally in all directions.
-    L, doubt = np.diag(b), (dimensions / len(rows)) ** 2
+    L, doubt = np.diag(b), dimensions / len(rows)
     for _ in range(ROUNDS):
         offsets = _offsets(whitened(x[rows], L), probes, weights, k)
         # Few rows cannot show a shape in many columns, so the first kernel keeps a share.
         first = whitened(np.diag(b), L)
-        first *= np.sqrt(doubt) * np.linalg.norm(offsets) / np.linalg.norm(first)
+        first *= doubt * np.linalg.norm(offsets) / np.linalg.norm(first)
         L = L @ _cholesky_of(np.vstack([offsets, first, whitened(np.diag(gaps / 2), L)]))
 
     # 2. Find d, the distance to the k-th nearest, in units of its median.

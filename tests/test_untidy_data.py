@@ -223,3 +223,9 @@ def test_identifiers_as_classes_are_refused():
 def test_explain_gives_a_few_figures_that_tell_the_ends_apart(x, label):
     explanation = npl.NaiveBayes().fit(x, np.arange(200) % 2).explain([x[100]])
     assert re.search(label, repr(explanation))
+
+
+def test_explain_writes_a_level_that_is_a_range_of_one_value():
+    levels = [pd.Interval(1.0, 1.0, "both"), pd.Interval(2.0, 3.0, "both")]
+    model = npl.NaiveBayes().fit({"size": pd.Categorical(levels * 2)}, [0, 1] * 2)
+    assert "size = 1 to 1" in repr(model.explain({"size": levels[0]}))
