@@ -393,6 +393,12 @@ def test_a_box_on_a_heap_in_single_precision_covers_its_value():
     assert fitted.pdf(100) == pytest.approx(0.5 / (12**0.5 * fitted.widths_[0]), rel=1e-3)
 
 
+@pytest.mark.parametrize("unit", [1, 1.87507959, 2.54, 1e-3])
+def test_a_gap_that_is_a_tenth_off_a_whole_step_follows_the_units(unit):
+    x = unit * np.array([-3.5, 2.6, 3.6, 3.6, 3.6])
+    assert npl.Parzen().fit(x).bandwidth_ == pytest.approx(unit * 6.1 / 2)
+
+
 def test_other_tables_are_matched_by_name(rng):
     polars = pytest.importorskip("polars")
     columns = {"a": rng.normal(size=50), "b": rng.normal(100, 30, 50)}

@@ -164,7 +164,8 @@ def _common_step(gaps: Array) -> float:
     # The algorithm squares the error of floating point.
     while step > median * np.sqrt(FLOAT_ERROR):
         steps = np.rint(gaps / step)
-        whole = (abs(gaps / step - steps) < 0.1) & (steps > 0)
+        # Exactly a tenth is not whole, in any units, whatever floating point made of it.
+        whole = (abs(gaps / step - steps) < 0.1 - np.sqrt(FLOAT_ERROR)) & (steps > 0)
         if whole.mean() > 0.8:
             # A gap of very many steps may have been miscounted, so it cannot refine the step.
             short = whole & (gaps <= np.median(gaps[whole]))
